@@ -1,0 +1,15 @@
+solver_sources = files('settings.c', 'settings-table.c')
+
+subdir('base')
+subdir('picture')
+
+solver_needs = [dependency('glib-2.0', version: '>= 2.74'), cc.find_library('m', required: false)]
+project_root = include_directories('..')
+
+solver = declare_dependency(
+  link_with: static_library('stirry-solver', solver_sources,
+    include_directories: project_root,
+    dependencies: solver_needs,
+    gnu_symbol_visibility: 'hidden'),
+  include_directories: project_root,
+  dependencies: solver_needs)

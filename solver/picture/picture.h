@@ -1,0 +1,91 @@
+/* The source: a layer's pixels and its selection. A host fills it in; after that it never changes,
+ * and threads may share it. */
+#pragma once
+
+#include "solver/picture/obstacles.h"
+#include "solver/settings.h"
+
+/* Pixels are always four components, R'G'B'A: perceptual, and not multiplied by alpha. */
+typedef enum { STIRRY_DEPTH_U8, STIRRY_DEPTH_U16, STIRRY_DEPTH_FLOAT } StirryDepth;
+
+/* Converts `count` float R'G'B'A pixels in place, unbounded. Called from any thread. */
+typedef void (*StirryConvertFunc)(float *pixels, int count, const void *data);
+
+typedef struct {
+    int width, height;
+    StirryExtent extent;
+    StirryDepth depth;
+    guint8 *pixels;
+    size_t stride;      /* bytes a row */
+    gboolean has_alpha; /* if FALSE, every alpha must be full */
+    GBytes *selection;  /* a byte a pixel, owned; NULL if nothing is selected */
+
+    /* Between the picture's colour space and sRGB. Both NULL if it is sRGB. */
+    StirryConvertFunc to_srgb, from_srgb;
+    const void *convert_data;
+
+    /* private: made when first asked for */
+    GMutex lock;
+    StirryObstacles *obstacles[2];
+} StirryPicture;
+
+/* A rectangle of the picture as drawn at `scale` output pixels to one of its own. */
+typedef struct {
+    StirryRect rect;
+    double scale;
+} StirryView;
+
+/* Returns an opaque sRGB picture whose pixels are still to be written, or NULL with `error` set if
+ * it cannot be held. */
+StirryPicture *stirry_picture_new(int width, int height, StirryDepth depth, GError **error);
+StirryPicture *stirry_picture_ref(StirryPicture *picture);
+void stirry_picture_unref(StirryPicture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryPicture, stirry_picture_unref)
+
+/* Returns the obstacles that the selection makes, which the picture owns, or NULL if none. */
+StirryObstacles *stirry_picture_obstacles(StirryPicture *picture, StirrySelectionRole role);
+
+static inline int stirry_depth_pixel_bytes(StirryDepth depth)
+{
+    return 4 << depth;
+}
+
+static inline guint8 *stirry_picture_pixel(const StirryPicture *picture, int x, int y)
+{
+    return picture->pixels + y * picture->stride +
+           (size_t)x * stirry_depth_pixel_bytes(picture->depth);
+}
+
+/* Widens `count` pixels to floats. NaN becomes 0, and infinity a large number. */
+static inline void stirry_pixels_to_float(StirryDepth depth, const void *restrict pixels,
+                                          float *restrict floats, int count)
+{
+    const guint8 *bytes = pixels;
+    const guint16 *words = pixels;
+    const float *wide = pixels;
+    if (depth == STIRRY_DEPTH_U8)
+        for (int i = 0; i < 4 * count; i++)
+            floats[i] = (float)bytes[i] * (1 / 255.f);
+    else if (depth == STIRRY_DEPTH_U16)
+        for (int i = 0; i < 4 * count; i++)
+            floats[i] = (float)words[i] * (1 / 65535.f);
+    else
+        for (int i = 0; i < 4 * count; i++)
+            floats[i] = isnan(wide[i]) ? 0 : stirry_clamp(wide[i], -65504, 65504);
+}
+
+/* Narrows `count` pixels from floats. */
+static inline void stirry_pixels_from_float(StirryDepth depth, const float *restrict floats,
+                                            void *restrict pixels, int count)
+{
+    guint8 *bytes = pixels;
+    guint16 *words = pixels;
+    if (depth == STIRRY_DEPTH_U8)
+        for (int i = 0; i < 4 * count; i++)
+            bytes[i] = (guint8)(int)stirry_clamp(floats[i] * 255 + 0.5f, 0, 255);
+    else if (depth == STIRRY_DEPTH_U16)
+        for (int i = 0; i < 4 * count; i++)
+            words[i] = (guint16)(int)stirry_clamp(floats[i] * 65535 + 0.5f, 0, 65535);
+    else
+        memcpy(pixels, floats, 4 * sizeof(float) * count);
+}

@@ -1,0 +1,41 @@
+/* A picture with its settings, simulated and ready to draw at any size. The preview and the final
+ * layer are the same scene, so the preview is the result. A scene never changes once made, and
+ * threads may share it. */
+#pragma once
+
+#include "solver/flow/motion.h"
+
+typedef struct StirryScene StirryScene;
+
+typedef enum {
+    STIRRY_QUALITY_EXACT,
+    STIRRY_QUALITY_DRAFT /* for paint that is still moving: quicker, and less finely filtered */
+} StirryQuality;
+
+/* Runs the flow and the gestures, and plans the strokes. It keeps from `previous`, which may be
+ * NULL, whatever the changed settings leave alone. Returns NULL with `error` set if the settings
+ * are wrong or the job is cancelled. */
+StirryScene *stirry_scene_new(StirryPicture *picture, const StirrySettings *settings,
+                              const StirryScene *previous, const StirryJob *job, GError **error);
+/* The same, for paint that a live simulation has already moved. */
+StirryScene *stirry_scene_new_for_motion(StirryPicture *picture, const StirrySettings *settings,
+                                         StirryMotion *motion, const StirryScene *previous,
+                                         const StirryJob *job, GError **error);
+StirryScene *stirry_scene_ref(StirryScene *scene);
+void stirry_scene_unref(StirryScene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryScene, stirry_scene_unref)
+
+/* Draws `view` into `pixels`, in the picture's depth and colour space, `stride` bytes a row. A
+ * pixel does not depend on the rectangle that it is drawn in, and at scale 1 one that nothing
+ * touched has the source's own bytes. Returns FALSE if the job was cancelled. */
+gboolean stirry_scene_render(const StirryScene *scene, StirryView view, StirryQuality quality,
+                             void *pixels, size_t stride, const StirryJob *job);
+
+/* A light that has rings. */
+typedef struct {
+    StirryPoint centre; /* in picture units, as is the radius */
+    float radius;       /* of the outermost ring */
+} StirryLight;
+
+/* Returns the scene's lights, which it owns. */
+const StirryLight *stirry_scene_lights(const StirryScene *scene, int *count);

@@ -1,0 +1,16 @@
+"""Prints "N passed, N failed" for a JUnit report of Meson's, counting each test case."""
+
+import sys
+from xml.etree import ElementTree
+
+
+def main(report: str) -> None:
+    cases = list(ElementTree.parse(report).iter("testcase"))
+    outcomes = [{child.tag for child in case} for case in cases]
+    failed = sum(bool(tags & {"failure", "error"}) for tags in outcomes)
+    skipped = sum("skipped" in tags for tags in outcomes)
+    line = f"{len(cases) - failed - skipped} passed, {failed} failed"
+    print(line + (f", {skipped} skipped" if skipped else ""))
+
+
+main(sys.argv[1])

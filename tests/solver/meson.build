@@ -1,0 +1,10 @@
+solver_tests = [
+  'grid',
+  'obstacles',
+  'settings',
+]
+
+foreach name : solver_tests
+  test(name, executable('test-' + name, name + '.c', dependencies: solver),
+    protocol: 'tap', suite: 'solver', timeout: 300)
+endforeach
