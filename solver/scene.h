@@ -3,14 +3,9 @@
  * threads may share it. */
 #pragma once
 
-#include "solver/flow/motion.h"
+#include "solver/flow/resample.h"
 
 typedef struct StirryScene StirryScene;
-
-typedef enum {
-    STIRRY_QUALITY_EXACT,
-    STIRRY_QUALITY_DRAFT /* for paint that is still moving: quicker, and less finely filtered */
-} StirryQuality;
 
 /* Runs the flow and the gestures, and plans the strokes. It keeps from `previous`, which may be
  * NULL, whatever the changed settings leave alone. Returns NULL with `error` set if the settings
