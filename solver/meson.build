@@ -1,6 +1,7 @@
 solver_sources = files('settings.c', 'settings-table.c')
 
 subdir('base')
+subdir('fluid')
 subdir('picture')
 
 solver_needs = [dependency('glib-2.0', version: '>= 2.74'), cc.find_library('m', required: false)]

@@ -1,0 +1,3 @@
+solver_sources += files(
+  'coarsen.c', 'confinement.c', 'fluid.c', 'multigrid.c', 'plane.c', 'pressure.c', 'transport.c',
+  'viscosity.c', 'walls.c')

@@ -1,0 +1,153 @@
+/* Semi-Lagrangian transport. One midpoint trace from each centre serves faces and dyes alike. */
+#include "solver/fluid/sample.h"
+
+/* Fields of one place, each read from an extended plane and written to rows `pitch` apart. */
+typedef struct {
+    const StirryFluid *fluid;
+    int place, count;
+    float *const *from, *const *to;
+    int pitch;
+    float *const *estimates; /* MacCormack's first results */
+    float *const *offsets;
+    float scale; /* of the offsets */
+    gboolean cubic;
+} Carry;
+
+static inline void store(const Carry *work, int field, int x, int y, const float *values, int count)
+{
+    float *out = work->to[field] + y * work->pitch + x;
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        out[i] = values[i];
+}
+
+STIRRY_KERNEL(read_upstream, Carry)
+{
+    const int width = stirry_fluid_lattice(work->fluid, work->place).width;
+    StirryTraces traces;
+    _Alignas(64) float values[STIRRY_RUN];
+    for (int y = begin; y < end; y++)
+        for (int x = 0; x < width; x += STIRRY_RUN) {
+            const int count = MIN(STIRRY_RUN, width - x);
+            stirry_traces_find(&traces, work->fluid, work->place, x, y, count, work->offsets,
+                               work->scale);
+            for (int field = 0; field < work->count; field++) {
+                if (work->cubic)
+                    stirry_traces_read_cubic(&traces, work->from[field], values);
+                else
+                    stirry_traces_read_linear(&traces, work->from[field], values);
+                store(work, field, x, y, values, count);
+            }
+        }
+}
+
+/* Carrying the estimate back again shows twice its error (Selle and others, 2008). */
+STIRRY_KERNEL(correct_estimates, Carry)
+{
+    const StirryFluid *fluid = work->fluid;
+    const int width = stirry_fluid_lattice(fluid, work->place).width;
+    StirryTraces back, forth;
+    _Alignas(64) float values[STIRRY_RUN];
+    for (int y = begin; y < end; y++)
+        for (int x = 0; x < width; x += STIRRY_RUN) {
+            const int count = MIN(STIRRY_RUN, width - x), first = y * fluid->layout.pitch + x;
+            stirry_traces_find(&back, fluid, work->place, x, y, count, fluid->back, work->scale);
+            stirry_traces_find(&forth, fluid, work->place, x, y, count, fluid->forth, -work->scale);
+            for (int field = 0; field < work->count; field++) {
+                const float *old = work->from[field] + first;
+                const float *estimate = work->estimates[field] + first;
+                stirry_traces_read_linear(&forth, work->estimates[field], values);
+#pragma omp simd
+                for (int i = 0; i < forth.count; i++)
+                    values[i] = estimate[i] + 0.5f * (old[i] - values[i]);
+                stirry_traces_clamp(&back, work->from[field], values);
+                store(work, field, x, y, values, count);
+            }
+        }
+}
+
+static void run_rows(const StirryKernel *kernel, const Carry *work, const StirryJob *job)
+{
+    const StirryLayout lattice = stirry_fluid_lattice(work->fluid, work->place);
+    const int rows = stirry_cheap_rows(lattice.width * work->count);
+    /* Too little for a second thread is done at once; more is shared out in small parts. */
+    stirry_run(job, kernel, work, lattice.height, lattice.height <= rows ? rows : 1 + rows / 8);
+}
+
+static void extend_all(const StirryLayout *lattice, float *const *planes, int count)
+{
+    for (int i = 0; i < count; i++)
+        stirry_plane_extend(lattice, planes[i]);
+}
+
+/* Writes the carrier's velocity half-way along each centre's path over `seconds`. */
+static void trace(const StirryFluid *fluid, float seconds, float *const *midway,
+                  const StirryJob *job)
+{
+    const Carry work = {fluid,
+                        STIRRY_CENTRES,
+                        2,
+                        fluid->carrier,
+                        midway,
+                        fluid->layout.pitch,
+                        .offsets = fluid->carrier,
+                        .scale = seconds / 2};
+    run_rows(&read_upstream, &work, job);
+    extend_all(&fluid->layout, midway, 2);
+}
+
+static void trace_paths(const StirryFluid *fluid, const StirryJob *job)
+{
+    trace(fluid, -fluid->def.step_seconds, fluid->back, job);
+    if (fluid->def.transport == STIRRY_TRANSPORT_MACCORMACK)
+        trace(fluid, fluid->def.step_seconds, fluid->forth, job);
+}
+
+/* Takes the fields from the first planes of the scratch. */
+static void carry(const StirryFluid *fluid, int place, float *const *to, int count, int pitch,
+                  const StirryJob *job)
+{
+    const StirryLayout lattice = stirry_fluid_lattice(fluid, place);
+    const Carry work = {fluid,
+                        place,
+                        count,
+                        fluid->scratch,
+                        to,
+                        pitch,
+                        .estimates = fluid->scratch + STIRRY_CARRIED_AT_ONCE,
+                        .offsets = fluid->back,
+                        .scale = -fluid->def.step_seconds,
+                        .cubic = fluid->def.transport == STIRRY_TRANSPORT_CUBIC};
+    extend_all(&lattice, work.from, count);
+    if (fluid->def.transport != STIRRY_TRANSPORT_MACCORMACK) {
+        run_rows(&read_upstream, &work, job);
+        return;
+    }
+    Carry estimate = work;
+    estimate.to = work.estimates;
+    estimate.pitch = lattice.pitch;
+    run_rows(&read_upstream, &estimate, job);
+    extend_all(&lattice, work.estimates, count);
+    run_rows(&correct_estimates, &work, job);
+}
+
+void stirry_fluid_advect(StirryFluid *fluid, const StirryJob *job)
+{
+    trace_paths(fluid, job);
+    for (int axis = 0; axis < 2; axis++) {
+        memcpy(fluid->scratch[0], fluid->velocity[axis], fluid->layout.count * sizeof(float));
+        carry(fluid, axis, &fluid->velocity[axis], 1, fluid->layout.pitch, job);
+    }
+}
+
+void stirry_fluid_carry(StirryFluid *fluid, float *const *fields, int count, const StirryJob *job)
+{
+    trace_paths(fluid, job);
+    for (int first = 0; first < count; first += STIRRY_CARRIED_AT_ONCE) {
+        const int at_once = MIN(STIRRY_CARRIED_AT_ONCE, count - first);
+        for (int i = 0; i < at_once; i++)
+            stirry_plane_import(&fluid->layout, fluid->scratch[i], fields[first + i], 1e-20f, 1e30f,
+                                job);
+        carry(fluid, STIRRY_CENTRES, fields + first, at_once, fluid->layout.width, job);
+    }
+}
