@@ -2,7 +2,8 @@ project('stirry', 'c',
   version: '0.1.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.1',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=3', 'debug=true'])
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=3', 'debug=true',
+    'prefix=/usr']) # GIMP looks for plug-ins only under its own prefix
 
 cc = meson.get_compiler('c')
 
@@ -15,4 +16,6 @@ add_project_arguments(
   language: 'c')
 
 subdir('solver')
+subdir('ui')
+subdir('plug-in')
 subdir('tests')

@@ -1,0 +1,7 @@
+# What every host shares. It needs GEGL, but not GIMP.
+host_needs = [solver, dependency('gegl-0.4', version: '>= 0.4.50')]
+host = declare_dependency(
+  link_with: static_library('stirry-host', 'pixels.c', 'properties.c', 'recipe.c',
+    dependencies: host_needs,
+    gnu_symbol_visibility: 'hidden'),
+  dependencies: host_needs)

@@ -1,0 +1,270 @@
+#include "plug-in/pixels.h"
+
+/* A multiple of GIMP's tile height, so that no tile is fetched only to be overwritten. */
+enum { BAND_ROWS = 128, BANDS_IN_FLIGHT = 3 };
+
+static const char *const depth_types[] = {"u8", "u16", "float"};
+
+static const Babl *rgb_format(const char *model, StirryDepth depth, const Babl *space)
+{
+    g_autofree char *encoding = g_strconcat(model, " ", depth_types[depth], NULL);
+    return babl_format_with_space(encoding, space);
+}
+
+/* A profile's own curve may be a straight line, so a linear layer gets sRGB's curve instead. */
+static const Babl *float_format_for(const Babl *format)
+{
+    const Babl *space = babl_format_get_space(format);
+    const gboolean own_curve =
+        space == babl_space("sRGB") || babl_get_model_flags(format) & BABL_MODEL_FLAG_NONLINEAR;
+    return rgb_format(own_curve ? "R'G'B'A" : "R~G~B~A", STIRRY_DEPTH_FLOAT, space);
+}
+
+static StirryDepth depth_for(const Babl *format)
+{
+    const Babl *type = babl_format_get_type(format, 0);
+    if (type == babl_type("u8") && !(babl_get_model_flags(format) & BABL_MODEL_FLAG_LINEAR))
+        return STIRRY_DEPTH_U8;
+    return type == babl_type("u8") || type == babl_type("u16") ? STIRRY_DEPTH_U16
+                                                               : STIRRY_DEPTH_FLOAT;
+}
+
+const Babl *stirry_picture_format(const StirryPicture *picture)
+{
+    const Babl *floats = picture->convert_data;
+    return rgb_format(babl_get_name(babl_format_get_model(floats)), picture->depth,
+                      babl_format_get_space(floats));
+}
+
+/* Returns TRUE if `format` is the picture's own integer format without the alpha. */
+static gboolean is_picture_without_alpha(const StirryPicture *picture, const Babl *format)
+{
+    return picture->depth != STIRRY_DEPTH_FLOAT &&
+           format ==
+               rgb_format("R'G'B'", picture->depth, babl_format_get_space(picture->convert_data));
+}
+
+static void convert_in_place(const Babl *fish, float *pixels, int count)
+{
+    enum { CHUNK = 256 };
+    float copy[4 * CHUNK];
+    for (int done = 0; done < count; done += CHUNK, pixels += 4 * CHUNK) {
+        const int chunk = MIN(CHUNK, count - done);
+        memcpy(copy, pixels, 4 * sizeof(float) * chunk);
+        babl_process(fish, copy, pixels, chunk);
+    }
+}
+
+static void to_srgb(float *pixels, int count, const void *format)
+{
+    convert_in_place(babl_fish(format, "R'G'B'A float"), pixels, count);
+}
+
+static void from_srgb(float *pixels, int count, const void *format)
+{
+    convert_in_place(babl_fish("R'G'B'A float", format), pixels, count);
+}
+
+/* Rows that change format. Babl is several times slower at merely adding or dropping an alpha. */
+typedef struct {
+    const Babl *fish; /* NULL: only the alpha differs */
+    int from_bytes, to_bytes, width;
+    const guint8 *from;
+    guint8 *to;
+} Conversion;
+
+static Conversion conversion_new(const StirryPicture *picture, const Babl *from, const Babl *to)
+{
+    const gboolean only_alpha =
+        is_picture_without_alpha(picture, from) || is_picture_without_alpha(picture, to);
+    return (Conversion){only_alpha ? NULL : babl_fish(from, to),
+                        babl_format_get_bytes_per_pixel(from), babl_format_get_bytes_per_pixel(to),
+                        picture->width};
+}
+
+static inline void repack(const guint8 *restrict from, int from_bytes, guint8 *restrict to,
+                          int to_bytes, int count)
+{
+    for (size_t i = 0; i < (size_t)count; i++)
+        for (int byte = 0; byte < to_bytes; byte++)
+            to[i * to_bytes + byte] = byte < from_bytes ? from[i * from_bytes + byte] : 0xff;
+}
+
+STIRRY_KERNEL(convert_rows, Conversion)
+{
+    const guint8 *from = work->from + (size_t)begin * work->width * work->from_bytes;
+    guint8 *to = work->to + (size_t)begin * work->width * work->to_bytes;
+    const int count = (end - begin) * work->width;
+    if (work->fish)
+        babl_process(work->fish, from, to, count);
+    else if (work->from_bytes == 3)
+        repack(from, 3, to, 4, count);
+    else if (work->from_bytes == 4)
+        repack(from, 4, to, 3, count);
+    else if (work->from_bytes == 6)
+        repack(from, 6, to, 8, count);
+    else
+        repack(from, 8, to, 6, count);
+}
+
+static void convert(Conversion conversion, const void *from, void *to, int rows,
+                    const StirryJob *job)
+{
+    conversion.from = from;
+    conversion.to = to;
+    stirry_run(job, &convert_rows, &conversion, rows, stirry_cheap_rows(conversion.width));
+}
+
+static gboolean is_opaque(const StirryPicture *picture, int top, int rows)
+{
+    const size_t count = (size_t)rows * picture->width;
+    const void *pixels = stirry_picture_pixel(picture, 0, top);
+    int opaque = TRUE;
+    if (picture->depth == STIRRY_DEPTH_U8)
+        for (size_t i = 0; i < count; i++)
+            opaque &= ((const guint8 *)pixels)[4 * i + 3] == G_MAXUINT8;
+    else if (picture->depth == STIRRY_DEPTH_U16)
+        for (size_t i = 0; i < count; i++)
+            opaque &= ((const guint16 *)pixels)[4 * i + 3] == G_MAXUINT16;
+    else
+        for (size_t i = 0; i < count; i++)
+            opaque &= ((const float *)pixels)[4 * i + 3] == 1;
+    return opaque;
+}
+
+static GeglRectangle band_of(GeglBuffer *buffer, int top)
+{
+    const GeglRectangle *extent = gegl_buffer_get_extent(buffer);
+    return (GeglRectangle){extent->x, extent->y + top, extent->width,
+                           MIN(BAND_ROWS, extent->height - top)};
+}
+
+static void *band_new(const StirryPicture *picture, const Babl *format)
+{
+    return g_malloc_n((size_t)picture->width * MIN(BAND_ROWS, picture->height),
+                      babl_format_get_bytes_per_pixel(format));
+}
+
+static void read_band(GeglBuffer *buffer, int top, void *pixels)
+{
+    const GeglRectangle band = band_of(buffer, top);
+    gegl_buffer_get(buffer, &band, 1, NULL, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+}
+
+StirryPicture *stirry_picture_from_buffer(GeglBuffer *buffer, const StirryJob *job, GError **error)
+{
+    const Babl *format = gegl_buffer_get_format(buffer);
+    StirryPicture *picture = stirry_picture_new(
+        gegl_buffer_get_width(buffer), gegl_buffer_get_height(buffer), depth_for(format), error);
+    if (!picture)
+        return NULL;
+    picture->convert_data = float_format_for(format);
+    if (picture->convert_data != babl_format("R'G'B'A float")) {
+        picture->to_srgb = to_srgb;
+        picture->from_srgb = from_srgb;
+    }
+    const Conversion widen = conversion_new(picture, format, stirry_picture_format(picture));
+    g_autofree void *band = band_new(picture, format);
+    for (int top = 0; top < picture->height; top += BAND_ROWS) {
+        const int rows = band_of(buffer, top).height;
+        read_band(buffer, top, band);
+        convert(widen, band, stirry_picture_pixel(picture, 0, top), rows, job);
+        if (babl_format_has_alpha(format) && !picture->has_alpha)
+            picture->has_alpha = !is_opaque(picture, top, rows);
+        stirry_job_report(job, (double)(top + rows) / picture->height);
+    }
+    return picture;
+}
+
+gboolean stirry_picture_select(StirryPicture *picture, GeglBuffer *mask, int x, int y,
+                               GError **error)
+{
+    const size_t size = (size_t)picture->width * picture->height;
+    guint8 *bytes = g_try_malloc(size);
+    if (!bytes) {
+        g_set_error_literal(error, STIRRY_ERROR, STIRRY_ERROR_TOO_LARGE,
+                            _("There is not enough memory to hold the selection"));
+        return FALSE;
+    }
+    /* A mask's numbers are shares, whichever curve its format names. */
+    const Babl *own = gegl_buffer_get_format(mask);
+    const gboolean linear = babl_get_model_flags(own) & BABL_MODEL_FLAG_LINEAR;
+    gegl_buffer_get(mask, GEGL_RECTANGLE(x, y, picture->width, picture->height), 1,
+                    babl_format_with_space(linear ? "Y u8" : "Y' u8", own), bytes,
+                    GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    picture->selection = g_bytes_new_take(bytes, size);
+    return TRUE;
+}
+
+/* Handing a band to GIMP is mostly waiting, so another thread renders the next ones meanwhile. */
+typedef struct {
+    const StirryScene *scene;
+    const StirryPicture *picture;
+    StirryJob job;
+    GAsyncQueue *empty, *drawn;
+} Bands;
+
+static void *render_bands(void *data)
+{
+    const Bands *bands = data;
+    const StirryPicture *picture = bands->picture;
+    for (int top = 0; top < picture->height; top += BAND_ROWS) {
+        const StirryView view = {{0, top, picture->width, MIN(BAND_ROWS, picture->height - top)},
+                                 1};
+        void *band = g_async_queue_pop(bands->empty);
+        stirry_scene_render(bands->scene, view, STIRRY_QUALITY_EXACT, band, picture->stride,
+                            &bands->job);
+        g_async_queue_push(bands->drawn, band);
+    }
+    return NULL;
+}
+
+/* Copies from `own` to `result` each pixel for which `drawn` has the same bytes as `original`. */
+static void keep_own_bytes(const guint8 *drawn, const guint8 *original, const guint8 *own,
+                           guint8 *result, size_t count, const Conversion *sizes)
+{
+    const size_t wide = sizes->from_bytes, narrow = sizes->to_bytes;
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(drawn + i * wide, original + i * wide, wide) == 0)
+            memcpy(result + i * narrow, own + i * narrow, narrow);
+}
+
+gboolean stirry_scene_to_buffer(const StirryScene *scene, const StirryPicture *picture,
+                                GeglBuffer *source, GeglBuffer *target, const StirryJob *job)
+{
+    const Babl *drawn_format = stirry_picture_format(picture);
+    const Babl *format = gegl_buffer_get_format(target);
+    const Conversion narrow = conversion_new(picture, drawn_format, format);
+    const gboolean lossy =
+        source && gegl_buffer_get_format(source) == format && format != drawn_format && narrow.fish;
+    g_autofree guint8 *result = band_new(picture, format);
+    g_autofree guint8 *own = lossy ? band_new(picture, format) : NULL;
+
+    g_autoptr(GAsyncQueue) empty = g_async_queue_new_full(g_free), drawn = g_async_queue_new();
+    for (int i = 0; i < (job->threads > 1 ? BANDS_IN_FLIGHT : 1); i++)
+        g_async_queue_push(empty, band_new(picture, drawn_format));
+    Bands bands = {scene, picture, *job, empty, drawn};
+    bands.job.progress = NULL;
+    StirryJob alone = *job;
+    alone.threads = 1;
+
+    GThread *renderer = g_thread_new("render", render_bands, &bands);
+    for (int top = 0; top < picture->height; top += BAND_ROWS) {
+        const GeglRectangle rect = band_of(target, top);
+        guint8 *band = g_async_queue_pop(drawn);
+        if (!stirry_job_cancelled(job, NULL)) {
+            convert(narrow, band, result, rect.height, &alone);
+            if (lossy) {
+                read_band(source, top, own);
+                keep_own_bytes(band, stirry_picture_pixel(picture, 0, top), own, result,
+                               (size_t)rect.width * rect.height, &narrow);
+            }
+            gegl_buffer_set(target, &rect, 0, format, result, GEGL_AUTO_ROWSTRIDE);
+            gegl_buffer_flush(target);
+            stirry_job_report(job, (double)(top + rect.height) / picture->height);
+        }
+        g_async_queue_push(empty, band);
+    }
+    g_thread_join(renderer);
+    return !stirry_job_cancelled(job, NULL);
+}
