@@ -1,1 +1,2 @@
 subdir('solver')
+subdir('bench')

@@ -119,8 +119,8 @@ static void choose_parents(Coarsening *work, GArray *homes)
             work->parent[i] = block;
             taken[block] = TRUE;
         }
-        const StirryStray stray = {i, i < on_grid ? block : -1, work->parent[i]};
-        if (stray.parent != stray.block)
+        const StirryStray stray = {i, work->parent[i]};
+        if (i >= on_grid || stray.parent != block)
             g_array_append_val(fine->strays, stray);
     }
 }

@@ -13,9 +13,10 @@ typedef struct {
     float conductance;
 } StirryLink;
 
-/* A node whose `parent` is not its `block`'s node. Off the grid, `block` is -1, in the margin. */
+/* A node that lies after the grid, or whose parent does. */
 typedef struct {
-    int node, block, parent;
+    int node, parent;
+    float held; /* its value, kept aside while a loop over the grid runs */
 } StirryStray;
 
 typedef struct {

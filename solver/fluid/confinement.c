@@ -4,6 +4,8 @@
 #include "solver/fluid/state.h"
 
 static const float most_cells_a_step = 2;
+/* Together a deviation of 2.3 cells: eddies much smaller than that are not fed. */
+enum { BLUR_ROUNDS = 4 };
 
 typedef struct {
     const StirryFluid *fluid;
@@ -74,7 +76,7 @@ double stirry_fluid_confine(StirryFluid *fluid, float confinement, const StirryJ
 
     float *curl = fluid->scratch[2], *const force[2] = {fluid->scratch[0], fluid->scratch[1]};
     stirry_plane_run(layout, &find_curl, &(Pass){fluid, NULL, {curl}}, job);
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < BLUR_ROUNDS; round++) {
         stirry_plane_run(layout, &blur_curl, &(Pass){fluid, curl, {force[0]}, 0}, job);
         stirry_plane_run(layout, &blur_curl, &(Pass){fluid, force[0], {curl}, 1}, job);
     }

@@ -50,6 +50,7 @@ static StirryFluid *allocate(const StirryFluidDef *def)
         &fluid->scratch[6],        &fluid->scratch[7]};
     G_STATIC_ASSERT(G_N_ELEMENTS(fluid->scratch) == 8);
     fluid->memory = stirry_planes_new(&fluid->layout, planes, G_N_ELEMENTS(planes));
+    fluid->outside = g_malloc0(stirry_fluid_outside_size(def));
     return fluid;
 }
 
@@ -76,6 +77,7 @@ StirryFluid *stirry_fluid_copy(const StirryFluid *fluid)
     }
     memcpy(copy->pressure, fluid->pressure, size);
     memcpy(copy->mobility, fluid->mobility, size);
+    memcpy(copy->outside, fluid->outside, stirry_fluid_outside_size(&fluid->def));
     stirry_fluid_build_walls(copy);
     return copy;
 }
@@ -85,6 +87,7 @@ void stirry_fluid_free(StirryFluid *fluid)
     if (!fluid)
         return;
     stirry_fluid_drop_solvers(fluid);
+    g_free(fluid->outside);
     g_free(fluid->memory);
     g_free(fluid);
 }
@@ -125,6 +128,8 @@ void stirry_fluid_add_velocity(StirryFluid *fluid, const float *u, const float *
                             least_speed / step, most_speed / step, &job);
         stirry_plane_extend(&fluid->layout, fluid->scratch[0]);
         stirry_fluid_push(fluid, axis, fluid->scratch[0], 1, &job);
+        if (fluid->def.open_edges)
+            stirry_fluid_push_outside(fluid, axis, fluid->scratch[0]);
     }
     fluid->history.pushed = TRUE;
 }
@@ -161,6 +166,7 @@ static void take_stock(StirryFluid *fluid, double expected, const StirryJob *job
 {
     StirryFluidHistory *history = &fluid->history;
     history->energy = 0;
+    fluid->traced = FALSE;
     for (int axis = 0; axis < 2; axis++) {
         StirrySum sum;
         stirry_plane_run(&fluid->layout, &find_carrier, &(Faces){fluid, axis, .sum = &sum}, job);
@@ -190,6 +196,8 @@ void stirry_fluid_step(StirryFluid *fluid, const StirryFluidMaterial *material,
         return;
     const float kept = stirry_exp(-stirry_clamp(material->drag * fluid->def.step_seconds, 0, 30));
     const double confined = stirry_fluid_confine(fluid, material->confinement, job);
+    for (int axis = 0; axis < 2 && fluid->def.open_edges; axis++)
+        stirry_fluid_let_in(fluid, axis, kept);
     stirry_fluid_advect(fluid, job);
     for (int axis = 0; axis < 2; axis++)
         stirry_plane_run(&fluid->layout, &slow_faces, &(Faces){fluid, axis, kept}, job);
@@ -208,6 +216,8 @@ void stirry_fluid_stop(StirryFluid *fluid)
         stirry_plane_clear(&fluid->layout, fluid->carrier[axis]);
     }
     stirry_plane_clear(&fluid->layout, fluid->pressure);
+    memset(fluid->outside, 0, stirry_fluid_outside_size(&fluid->def));
+    fluid->traced = FALSE;
     fluid->history = (StirryFluidHistory){.projection = fluid->history.projection};
 }
 

@@ -110,8 +110,10 @@ STIRRY_KERNEL(find_grid_residual, Sweep)
 {
     const StirryLevel level = *work->level;
 #pragma omp simd
-    for (ptrdiff_t i = begin; i < end; i++)
-        level.spare[i] = level.source[i] - outflow(&level, level.solution, i);
+    for (ptrdiff_t i = begin; i < end; i++) {
+        const float residual = level.source[i] - outflow(&level, level.solution, i);
+        level.spare[i] = level.inverse_diagonal[i] > 0 ? residual : 0;
+    }
 }
 
 static void find_residual(const StirryLevel *level, const StirryJob *job)
@@ -163,28 +165,38 @@ static void transfer(const StirryKernel *kernel, const StirryLevel *fine, const 
                stirry_cheap_rows(2 * fine->layout.pitch));
 }
 
+/* Not even rounding may pass through a wall, since confinement would feed on it. */
+static void set_strays_aside(const StirryLevel *level, float *plane)
+{
+    for (guint i = 0; i < level->strays->len; i++) {
+        StirryStray *stray = &g_array_index(level->strays, StirryStray, i);
+        stray->held = plane[stray->node];
+        plane[stray->node] = 0;
+    }
+}
+
 static void pass_residual_down(const StirryLevel *fine, const StirryLevel *coarse,
                                const StirryJob *job)
 {
     const int on_grid = coarse->layout.pitch * coarse->layout.height;
     find_residual(fine, job);
+    set_strays_aside(fine, fine->spare);
     transfer(&sum_blocks, fine, coarse, job);
     memset(coarse->source + on_grid, 0, (coarse->layout.count - on_grid) * sizeof(float));
     for (guint i = 0; i < fine->strays->len; i++) {
         const StirryStray stray = g_array_index(fine->strays, StirryStray, i);
-        coarse->source[stray.block] -= fine->spare[stray.node];
-        coarse->source[stray.parent] += fine->spare[stray.node];
+        coarse->source[stray.parent] += stray.held;
     }
 }
 
 static void pass_correction_up(const StirryLevel *fine, const StirryLevel *coarse,
                                const StirryJob *job)
 {
+    set_strays_aside(fine, fine->solution);
     transfer(&add_to_blocks, fine, coarse, job);
     for (guint i = 0; i < fine->strays->len; i++) {
         const StirryStray stray = g_array_index(fine->strays, StirryStray, i);
-        fine->solution[stray.node] +=
-            coarse->solution[stray.parent] - coarse->solution[stray.block];
+        fine->solution[stray.node] = stray.held + coarse->solution[stray.parent];
     }
 }
 

@@ -25,6 +25,7 @@ struct StirryFluid {
     float *velocity[2]; /* across faces; 0 where they are closed, and in the padding */
     float *carrier[2];  /* the velocity at centres, as the last projection left it; extended */
     float *pressure;    /* the next step's first guess */
+    float *outside;     /* the velocity beyond open edges; not a plane */
 
     float *mobility;          /* of cells; 0 in the padding */
     float *face_mobility[2];  /* 0 on closed edges */
@@ -35,6 +36,7 @@ struct StirryFluid {
     StirryMultigrid *pressure_solver, *viscosity_solver[2];
 
     float *back[2], *forth[2]; /* the velocity midway along each centre's last and next step */
+    gboolean traced;           /* those two are up to date with the carrier */
     float *scratch[2 * STIRRY_CARRIED_AT_ONCE];
     void *memory;
 };
@@ -60,6 +62,12 @@ void stirry_fluid_drop_solvers(StirryFluid *fluid);
 /* Adds `scale` times an extended plane of values at centres to the velocity along `axis`. */
 void stirry_fluid_push(StirryFluid *fluid, int axis, const float *centres, float scale,
                        const StirryJob *job);
+/* Returns the size in bytes of `outside`. */
+size_t stirry_fluid_outside_size(const StirryFluidDef *def);
+/* Passes on to the outside a push that the fluid has just been given. */
+void stirry_fluid_push_outside(StirryFluid *fluid, int axis, const float *centres);
+/* Gives fluid that enters the outside's velocity along `axis`, and leaves `kept` of that. */
+void stirry_fluid_let_in(StirryFluid *fluid, int axis, float kept);
 /* Strengthens eddies, and returns no less than the energy that this adds. */
 double stirry_fluid_confine(StirryFluid *fluid, float confinement, const StirryJob *job);
 /* Carries the velocity along the carrier, even onto closed faces. */

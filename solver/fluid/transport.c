@@ -96,8 +96,11 @@ static void trace(const StirryFluid *fluid, float seconds, float *const *midway,
     extend_all(&fluid->layout, midway, 2);
 }
 
-static void trace_paths(const StirryFluid *fluid, const StirryJob *job)
+static void trace_paths(StirryFluid *fluid, const StirryJob *job)
 {
+    if (fluid->traced)
+        return;
+    fluid->traced = TRUE;
     trace(fluid, -fluid->def.step_seconds, fluid->back, job);
     if (fluid->def.transport == STIRRY_TRANSPORT_MACCORMACK)
         trace(fluid, fluid->def.step_seconds, fluid->forth, job);
@@ -142,6 +145,7 @@ void stirry_fluid_advect(StirryFluid *fluid, const StirryJob *job)
 
 void stirry_fluid_carry(StirryFluid *fluid, float *const *fields, int count, const StirryJob *job)
 {
+
     trace_paths(fluid, job);
     for (int first = 0; first < count; first += STIRRY_CARRIED_AT_ONCE) {
         const int at_once = MIN(STIRRY_CARRIED_AT_ONCE, count - first);

@@ -65,6 +65,7 @@ static void find_clearance(StirryFluid *fluid)
 void stirry_fluid_build_walls(StirryFluid *fluid)
 {
     stirry_fluid_drop_solvers(fluid);
+    fluid->traced = FALSE;
     find_face_mobility(fluid, 0);
     find_face_mobility(fluid, 1);
     find_clearance(fluid);

@@ -8,3 +8,9 @@ foreach name : solver_tests
   test(name, executable('test-' + name, name + '.c', dependencies: solver),
     protocol: 'tap', suite: 'solver', timeout: 300)
 endforeach
+
+fluid_tank = files('fluid-tank.c')
+foreach name : ['fluid', 'fluid-theory']
+  test(name, executable('test-' + name, name + '.c', fluid_tank, dependencies: solver),
+    protocol: 'tap', suite: 'solver', timeout: 300)
+endforeach

@@ -1,0 +1,1 @@
+benchmark('fluid', executable('bench-fluid', 'fluid.c', fluid_tank, dependencies: solver))
