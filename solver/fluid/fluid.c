@@ -157,7 +157,7 @@ STIRRY_KERNEL(find_carrier, Faces)
     const float least = least_speed / work->fluid->def.step_seconds;
     float *carrier = work->fluid->carrier[work->axis];
     STIRRY_SUM_OVER(work->sum, i, speed * speed, const float mean = 0.5f * (before[i] + after[i]);
-                    const float speed = (mobility[i] > 0) & (fabsf(mean) >= least) ? mean : 0;
+                    const float speed = mobility[i] > 0 ? stirry_tame(mean, least, G_MAXFLOAT) : 0;
                     carrier[i] = speed);
 }
 
@@ -199,9 +199,11 @@ void stirry_fluid_step(StirryFluid *fluid, const StirryFluidMaterial *material,
     for (int axis = 0; axis < 2 && fluid->def.open_edges; axis++)
         stirry_fluid_let_in(fluid, axis, kept);
     stirry_fluid_advect(fluid, job);
+    stirry_fluid_diffuse(fluid, material->viscosity, job);
+    /* After viscosity, which would drag held cells along again. */
     for (int axis = 0; axis < 2; axis++)
         stirry_plane_run(&fluid->layout, &slow_faces, &(Faces){fluid, axis, kept}, job);
-    stirry_fluid_diffuse(fluid, material->viscosity, job);
+
     if (++history->steps % STEPS_A_GUESS_LASTS == 0)
         stirry_plane_clear(&fluid->layout, fluid->pressure);
     stirry_fluid_remove_divergence(fluid, fluid->pressure, job);

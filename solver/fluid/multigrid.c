@@ -56,6 +56,7 @@ typedef struct {
     const float *in;
     float *out;
     float weight;
+    float kept; /* the share of `out` that descend() starts from */
     StirrySum *sum;
 } Sweep;
 
@@ -161,8 +162,8 @@ STIRRY_KERNEL(add_to_blocks, Transfer)
 static void transfer(const StirryKernel *kernel, const StirryLevel *fine, const StirryLevel *coarse,
                      const StirryJob *job)
 {
-    stirry_run(job, kernel, &(Transfer){fine, coarse}, coarse->layout.height,
-               stirry_cheap_rows(2 * fine->layout.pitch));
+    stirry_plane_run_items(&fine->layout, kernel, &(Transfer){fine, coarse}, coarse->layout.height,
+                           stirry_cheap_rows(2 * fine->layout.pitch), job);
 }
 
 /* Not even rounding may pass through a wall, since confinement would feed on it. */
@@ -233,24 +234,15 @@ STIRRY_KERNEL(find_outflow, Sweep)
                     level.spare[i] = flow);
 }
 
-STIRRY_KERNEL(scale_guess, Sweep)
-{
-    const Sweep sweep = *work;
-    float *residual = sweep.level->source;
-    const float *flow = sweep.level->spare;
-    STIRRY_SUM_OVER(sweep.sum, i, left * left,
-                    const float left = residual[i] - sweep.weight * flow[i];
-                    residual[i] = left; sweep.out[i] *= sweep.weight);
-}
-
+/* Moves `out` by `weight` times `in`, whose outflow is in the spare plane. */
 STIRRY_KERNEL(descend, Sweep)
 {
     const Sweep sweep = *work;
     float *residual = sweep.level->source;
     const float *flow = sweep.level->spare;
-    STIRRY_SUM_OVER(sweep.sum, i, left * left,
-                    const float left = residual[i] - sweep.weight * flow[i];
-                    residual[i] = left; sweep.out[i] += sweep.weight * sweep.in[i]);
+    STIRRY_SUM_OVER(
+        sweep.sum, i, left * left, const float left = residual[i] - sweep.weight * flow[i];
+        residual[i] = left; sweep.out[i] = sweep.kept * sweep.out[i] + sweep.weight * sweep.in[i]);
 }
 
 STIRRY_KERNEL(turn_direction, Sweep)
@@ -276,7 +268,7 @@ static double start_from_guess(const StirryLevel *level, float *x, const StirryJ
     const double fit = stirry_plane_dot(&level->layout, x, level->source, job);
     const float scale =
         fit > 1e-4 * stiffness && stiffness > 0 ? (float)MIN(fit / stiffness, 2) : 0;
-    return sqrt(summed(&scale_guess, (Sweep){level, NULL, x, scale}, job));
+    return sqrt(summed(&descend, (Sweep){level, x, x, scale, .kept = 0}, job));
 }
 
 int stirry_multigrid_solve(StirryMultigrid *multigrid, float inertia, float *x,
@@ -304,8 +296,8 @@ int stirry_multigrid_solve(StirryMultigrid *multigrid, float inertia, float *x,
         const double stiffness = summed(&find_outflow, (Sweep){level, direction}, job);
         if (!(fit > 0 && stiffness > 0))
             break; /* only rounding is left */
-        residual =
-            sqrt(summed(&descend, (Sweep){level, direction, x, (float)(fit / stiffness)}, job));
+        const Sweep descent = {level, direction, x, (float)(fit / stiffness), .kept = 1};
+        residual = sqrt(summed(&descend, descent, job));
         last_fit = fit;
     }
     return iterations;

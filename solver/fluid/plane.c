@@ -38,10 +38,18 @@ void stirry_plane_extend(const StirryLayout *layout, float *plane)
     memcpy(last + 2 * pitch, last, size);
 }
 
+void stirry_plane_run_items(const StirryLayout *layout, const StirryKernel *kernel,
+                            const void *work, int count, int grain, const StirryJob *job)
+{
+    /* A pass over a plane that fits in the cache is done before another thread has woken. */
+    const StirryJob alone = {.threads = 1, .vector_level = job->vector_level};
+    stirry_run(layout->count < 8 * STIRRY_PLANE_GRAIN ? &alone : job, kernel, work, count, grain);
+}
+
 void stirry_plane_run(const StirryLayout *layout, const StirryKernel *kernel, const void *work,
                       const StirryJob *job)
 {
-    stirry_run(job, kernel, work, layout->count, STIRRY_PLANE_GRAIN);
+    stirry_plane_run_items(layout, kernel, work, layout->count, STIRRY_PLANE_GRAIN, job);
 }
 
 double stirry_sum_total(const StirrySum *sum, const StirryLayout *layout)
@@ -94,6 +102,6 @@ STIRRY_KERNEL(import_rows, Import)
 void stirry_plane_import(const StirryLayout *layout, float *plane, const float *values, float least,
                          float limit, const StirryJob *job)
 {
-    stirry_run(job, &import_rows, &(Import){*layout, plane, values, least, limit}, layout->height,
-               stirry_cheap_rows(layout->width));
+    stirry_plane_run_items(layout, &import_rows, &(Import){*layout, plane, values, least, limit},
+                           layout->height, stirry_cheap_rows(layout->width), job);
 }

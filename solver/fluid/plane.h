@@ -7,7 +7,7 @@
 
 enum {
     STIRRY_LANES = 16,          /* pitches and counts are multiples of this */
-    STIRRY_PLANE_GRAIN = 65536, /* values of cheap work that are worth a thread's while */
+    STIRRY_PLANE_GRAIN = 65536, /* the values that a thread takes at a time */
     STIRRY_PLANE_MAX_GRAINS = 128,
 };
 
@@ -30,6 +30,9 @@ void stirry_plane_import(const StirryLayout *layout, float *plane, const float *
                          float limit, const StirryJob *job);
 /* Repeats the edges of the values that `layout` spans: once before them, and twice after. */
 void stirry_plane_extend(const StirryLayout *layout, float *plane);
+/* Runs cheap work on a plane as stirry_run() does, but on one thread where more would be slower. */
+void stirry_plane_run_items(const StirryLayout *layout, const StirryKernel *kernel,
+                            const void *work, int count, int grain, const StirryJob *job);
 /* Runs `kernel` over all the indices of a plane. */
 void stirry_plane_run(const StirryLayout *layout, const StirryKernel *kernel, const void *work,
                       const StirryJob *job);

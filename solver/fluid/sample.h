@@ -196,10 +196,9 @@ static inline void stirry_traces_clamp(const StirryTraces *traces, const float *
                                        float *values)
 {
     StirryQuads quads;
-    const int count = traces->count;
     stirry_traces_gather(traces, plane, &quads);
 #pragma omp simd
-    for (ptrdiff_t i = 0; i < count; i++) {
+    for (ptrdiff_t i = 0; i < traces->count; i++) {
         const float a = quads.above[2 * i], b = quads.above[2 * i + 1];
         const float c = quads.below[2 * i], d = quads.below[2 * i + 1];
         values[i] = stirry_clamp(values[i], stirry_min(stirry_min(a, b), stirry_min(c, d)),
@@ -227,12 +226,13 @@ static inline void stirry_traces_read_cubic(const StirryTraces *traces, const fl
         for (int row = 0; row < 4; row++)
             memcpy(rows[row] + 4 * i, first + row * pitch, 4 * sizeof(float));
     }
-    for (int row = 0; row < 4; row++)
+    for (int row = 0; row < 4; row++) {
 #pragma omp simd
         for (ptrdiff_t i = 0; i < count; i++)
             across[row][i] =
                 stirry_monotonic_cubic(rows[row][4 * i], rows[row][4 * i + 1], rows[row][4 * i + 2],
                                        rows[row][4 * i + 3], traces->right[i]);
+    }
 #pragma omp simd
     for (ptrdiff_t i = 0; i < count; i++)
         out[i] = stirry_monotonic_cubic(across[0][i], across[1][i], across[2][i], across[3][i],

@@ -58,6 +58,7 @@ static inline int stirry_fluid_stride(const StirryFluid *fluid, int axis)
 
 /* Derives all that depends on `mobility`, and stops the flow through walls. */
 void stirry_fluid_build_walls(StirryFluid *fluid);
+/* Frees the solvers, to be made again when next needed. */
 void stirry_fluid_drop_solvers(StirryFluid *fluid);
 /* Adds `scale` times an extended plane of values at centres to the velocity along `axis`. */
 void stirry_fluid_push(StirryFluid *fluid, int axis, const float *centres, float scale,
@@ -72,6 +73,7 @@ void stirry_fluid_let_in(StirryFluid *fluid, int axis, float kept);
 double stirry_fluid_confine(StirryFluid *fluid, float confinement, const StirryJob *job);
 /* Carries the velocity along the carrier, even onto closed faces. */
 void stirry_fluid_advect(StirryFluid *fluid, const StirryJob *job);
+/* Spreads the velocity by `viscosity` over one step, heeding only open faces. */
 void stirry_fluid_diffuse(StirryFluid *fluid, float viscosity, const StirryJob *job);
 /* Removes the velocity's divergence. `pressure` is a first guess, and then the answer. */
 void stirry_fluid_remove_divergence(StirryFluid *fluid, float *pressure, const StirryJob *job);

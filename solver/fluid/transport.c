@@ -15,10 +15,7 @@ typedef struct {
 
 static inline void store(const Carry *work, int field, int x, int y, const float *values, int count)
 {
-    float *out = work->to[field] + y * work->pitch + x;
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        out[i] = values[i];
+    memcpy(work->to[field] + y * work->pitch + x, values, count * sizeof(float));
 }
 
 STIRRY_KERNEL(read_upstream, Carry)

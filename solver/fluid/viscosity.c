@@ -43,7 +43,8 @@ static StirryMultigrid *new_solver(const StirryFluid *fluid, int axis)
 }
 
 typedef struct {
-    const float *velocity;
+    const float *mobility;
+    float *velocity;
     float inertia, *source;
     StirrySum *sum;
 } Momentum;
@@ -51,8 +52,9 @@ typedef struct {
 STIRRY_KERNEL(find_momentum, Momentum)
 {
     const Momentum m = *work;
-    STIRRY_SUM_OVER(m.sum, i, momentum * momentum, const float momentum = m.inertia * m.velocity[i];
-                    m.source[i] = momentum);
+    STIRRY_SUM_OVER(
+        m.sum, i, momentum * momentum, const float open = m.mobility[i] > 0 ? m.velocity[i] : 0;
+        const float momentum = m.inertia * open; m.velocity[i] = open; m.source[i] = momentum);
 }
 
 /* Returns the sum of the squares of what it adds to `source`. */
@@ -76,8 +78,8 @@ void stirry_fluid_diffuse(StirryFluid *fluid, float viscosity, const StirryJob *
             fluid->viscosity_solver[axis] = new_solver(fluid, axis);
         StirryMultigrid *solver = fluid->viscosity_solver[axis];
         StirrySum sum;
-        const Momentum work = {fluid->velocity[axis], 1 / spread, stirry_multigrid_source(solver),
-                               &sum};
+        const Momentum work = {fluid->face_mobility[axis], fluid->velocity[axis], 1 / spread,
+                               stirry_multigrid_source(solver), &sum};
         stirry_plane_run(&fluid->layout, &find_momentum, &work, job);
         const double length = sqrt(stirry_sum_total(&sum, &fluid->layout) +
                                    (axis == 0 ? pull_with_lid(fluid, work.source) : 0));

@@ -227,6 +227,20 @@ static void confinement_feeds_eddies_within_bounds(void)
     }
 }
 
+static void a_hand_that_rests_on_the_fluid_adds_no_energy(void)
+{
+    g_autoptr(Tank) tank = tank_new((StirryFluidDef){80, 64});
+    tank_stir(tank, 5, 150);
+    const double before = tank_speed(tank);
+    for (int step = 0; step < 600; step++) {
+        EACH_CELL (tank)
+            tank->u[i] = tank->v[i] = x == 40 && y == 30 ? 0.01f : 0;
+        stirry_fluid_add_velocity(tank->fluid, tank->u, tank->v);
+        tank_run(tank, (StirryFluidMaterial){.confinement = 1000}, 1);
+    }
+    g_assert_cmpfloat(tank_speed(tank), <, sqrt(2) * before);
+}
+
 static void drag_brings_rest_without_denormals(void)
 {
     const StirryFluidMaterial materials[] = {{0, 7, 3}, {0, 1000, 3}, {5, 7, 3}, {1e5f, 7, 3}};
@@ -255,7 +269,7 @@ static void a_current_keeps_flowing_past_an_obstacle(void)
     }
 }
 
-static void softly_held_cells_hardly_drift(void)
+static void assert_held_in(StirryFluidMaterial material)
 {
     g_autoptr(Tank) tank = tank_new((StirryFluidDef){96, 96});
     EACH_CELL (tank)
@@ -265,12 +279,18 @@ static void softly_held_cells_hardly_drift(void)
     tank_stir(tank, 6, 200);
     double held = 0, loose = 0;
     for (int step = 0; step < 60; step++) {
-        tank_run(tank, water, 1);
+        tank_run(tank, material, 1);
         assert_converged(tank, 12);
         held += STEP * stirry_length(tank->u[48 * 96 + 48], tank->v[48 * 96 + 48]);
         loose += STEP * tank_speed(tank);
     }
     g_assert_cmpfloat(held, <, 0.03 * loose);
+}
+
+static void softly_held_cells_hardly_drift(void)
+{
+    assert_held_in(water);
+    assert_held_in((StirryFluidMaterial){.viscosity = 5000});
 }
 
 static void a_solved_flow_is_not_solved_for_ever(void)
@@ -333,8 +353,10 @@ static void a_nan_from_outside_does_no_harm(void)
 
 static Tank *stirred_tank(StirryTransport transport, StirryJob job)
 {
+    /* One is large enough for every loop to be shared among threads. */
+    const int width = transport == STIRRY_TRANSPORT_CUBIC ? 1611 : 211;
     Tank *tank =
-        tank_new((StirryFluidDef){411, 333, .open_edges = transport % 2, .transport = transport});
+        tank_new((StirryFluidDef){width, 333, .open_edges = transport % 2, .transport = transport});
     tank->job = job;
     EACH_CELL (tank) {
         tank->mobility[i] = stirry_unit(1 + stirry_noise_2d(8, 0.02f * x, 0.02f * y));
@@ -407,6 +429,8 @@ int main(int argc, char **argv)
                     dyes_are_carried_alike_together_and_alone);
     g_test_add_func("/fluid/confinement-feeds-eddies-within-bounds",
                     confinement_feeds_eddies_within_bounds);
+    g_test_add_func("/fluid/a-hand-that-rests-on-the-fluid-adds-no-energy",
+                    a_hand_that_rests_on_the_fluid_adds_no_energy);
     g_test_add_func("/fluid/drag-brings-rest-without-denormals",
                     drag_brings_rest_without_denormals);
     g_test_add_func("/fluid/a-current-keeps-flowing-past-an-obstacle",
