@@ -1,8 +1,10 @@
-solver_sources = files('settings.c', 'settings-table.c')
+solver_sources = files('settings.c', 'settings-table.c', 'presets.c', 'render.c', 'scene.c')
 
 subdir('base')
 subdir('fluid')
+subdir('paint')
 subdir('picture')
+subdir('presets')
 
 solver_needs = [dependency('glib-2.0', version: '>= 2.74'), cc.find_library('m', required: false)]
 project_root = include_directories('..')

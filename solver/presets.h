@@ -33,7 +33,8 @@ GPtrArray *stirry_presets_list(const char *folder, GString *problems);
 StirryPreset *stirry_preset_find(const char *name_or_path, const char *folder, GError **error);
 /* Overwrites `settings` with the preset's. */
 void stirry_preset_apply(const StirryPreset *preset, StirrySettings *settings);
-/* Saves `settings` in `folder`, replacing the user's preset of that name, and returns the preset. */
+/* Saves `settings` in `folder`, replacing the user's preset of that name, and returns the preset.
+ */
 StirryPreset *stirry_preset_save(const char *name, const StirrySettings *settings,
                                  const char *folder, GError **error);
 /* Deletes a user's preset. */

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "solver/flow/resample.h"
+#include "solver/flow/simulation.h"
+#include "solver/paint/lights.h"
 
 typedef struct StirryScene StirryScene;
 
@@ -16,6 +18,9 @@ StirryScene *stirry_scene_new(StirryPicture *picture, const StirrySettings *sett
 StirryScene *stirry_scene_new_for_motion(StirryPicture *picture, const StirrySettings *settings,
                                          StirryMotion *motion, const StirryScene *previous,
                                          const StirryJob *job, GError **error);
+/* Returns a simulation at the start of the flow that `settings` name, to be stirred live. */
+StirrySimulation *stirry_scene_simulation(StirryPicture *picture, const StirrySettings *settings,
+                                          const StirryJob *job, GError **error);
 StirryScene *stirry_scene_ref(StirryScene *scene);
 void stirry_scene_unref(StirryScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryScene, stirry_scene_unref)
@@ -25,12 +30,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryScene, stirry_scene_unref)
  * touched has the source's own bytes. Returns FALSE if the job was cancelled. */
 gboolean stirry_scene_render(const StirryScene *scene, StirryView view, StirryQuality quality,
                              void *pixels, size_t stride, const StirryJob *job);
-
-/* A light that has rings. */
-typedef struct {
-    StirryPoint centre; /* in picture units, as is the radius */
-    float radius;       /* of the outermost ring */
-} StirryLight;
 
 /* Returns the scene's lights, which it owns. */
 const StirryLight *stirry_scene_lights(const StirryScene *scene, int *count);

@@ -106,5 +106,11 @@ char *stirry_settings_get_text(const StirrySettings *settings, const StirrySetti
  * such setting or it cannot take the value. */
 gboolean stirry_settings_set_text(StirrySettings *settings, const char *name, const char *text,
                                   GError **error);
+/* Returns TRUE if obstacles get no strokes. */
+static inline gboolean stirry_settings_keep_obstacles(const StirrySettings *settings)
+{
+    return !settings->paint_obstacles || settings->selection == STIRRY_SELECTION_CONTAINER;
+}
+
 /* Returns the first stage that would come out differently. */
 StirryStage stirry_settings_compare(const StirrySettings *a, const StirrySettings *b);

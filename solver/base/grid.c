@@ -1,5 +1,7 @@
 #include "solver/base/grid.h"
 
+#include "solver/base/window.h"
+
 StirryExtent stirry_extent_of_pixels(int width, int height)
 {
     const double unit = sqrt((double)width * height);
@@ -34,6 +36,12 @@ void stirry_grid_free(StirryGrid *grid)
     if (grid)
         g_free(grid->values);
     g_free(grid);
+}
+
+void stirry_grids_free(StirryGrid *const *grids, int count)
+{
+    for (int i = 0; i < count; i++)
+        stirry_grid_free(grids[i]);
 }
 
 /* --- Blur --- */
@@ -105,64 +113,50 @@ void stirry_grid_blur(StirryGrid *grid, float sigma, const StirryJob *job)
 
 /* --- Resize --- */
 
-/* The part of a row or column that one new cell averages: its own width, and at least one old
- * cell's, which makes it linear interpolation. */
-typedef struct {
-    float from, to;
-} Window;
-
 typedef struct {
     const StirryGrid *from;
     StirryGrid *to;
+    StirryWindowTaps across;
 } Resize;
-
-static Window window(int index, int new_count, int old_count)
-{
-    const float step = (float)old_count / (float)new_count, half = stirry_max(step, 1) / 2;
-    const float centre = ((float)index + 0.5f) * step;
-    return (Window){stirry_max(centre - half, 0), stirry_min(centre + half, (float)old_count)};
-}
-
-static float share_in(Window span, int cell)
-{
-    return (stirry_min(span.to, (float)cell + 1) - stirry_max(span.from, (float)cell)) /
-           (span.to - span.from);
-}
 
 STIRRY_KERNEL(resize_rows, Resize)
 {
     const StirryGrid *from = work->from, *to = work->to;
+    const StirryWindowTaps taps = work->across;
     const int old_width = from->width, width = to->width;
-    const int taps = (old_width + width - 1) / width + 1;
-    g_autofree float *row = g_new(float, old_width + taps);
-    g_autofree float *shares = g_new(float, (size_t)taps *width);
-    g_autofree int *first = g_new(int, width);
-    for (int x = 0; x < width; x++) {
-        const Window span = window(x, width, old_width);
-        first[x] = (int)span.from;
-        for (int i = 0; i < taps; i++)
-            shares[i * width + x] = stirry_max(share_in(span, first[x] + i), 0);
-    }
+    g_autofree float *row = g_new(float, old_width + taps.count);
     for (int y = begin; y < end; y++) {
-        const Window span = window(y, to->height, from->height);
-        memset(row, 0, (old_width + taps) * sizeof(float));
-        for (int j = (int)span.from; (float)j < span.to; j++)
-            add_pair(row, stirry_grid_row(from, j), stirry_grid_row(from, j), share_in(span, j) / 2,
-                     old_width);
+        const StirryWindow down = stirry_window(y, to->height, from->height);
+        memset(row, 0, (old_width + taps.count) * sizeof(float));
+        for (int j = (int)down.from; (float)j < down.to; j++)
+            add_pair(row, stirry_grid_row(from, j), stirry_grid_row(from, j),
+                     stirry_window_share(down, j) / 2, old_width);
         float *restrict out = stirry_grid_row(to, y);
-        for (int i = 0; i < taps; i++)
+        for (int i = 0; i < taps.count; i++)
 #pragma omp simd
             for (int x = 0; x < width; x++)
-                out[x] += shares[i * width + x] * row[first[x] + i];
+                out[x] += taps.shares[i * width + x] * row[taps.first[x] + i];
     }
 }
 
 StirryGrid *stirry_grid_resized(const StirryGrid *grid, const StirryGrid *shape,
                                 const StirryJob *job)
 {
-    const Resize work = {grid, stirry_grid_new_like(shape)};
+    if (grid->width == shape->width && grid->height == shape->height)
+        return stirry_grid_copy(grid);
+    g_auto(StirryWindowTaps) across = stirry_window_taps(shape->width, grid->width);
+    const Resize work = {grid, stirry_grid_new_like(shape), across};
     stirry_run(job, &resize_rows, &work, shape->height, stirry_cheap_rows(shape->width));
     return work.to;
+}
+
+StirryGrid *stirry_grid_softened(const StirryGrid *grid, const StirryGrid *shape, float sigma,
+                                 const StirryJob *job)
+{
+    StirryGrid *result = stirry_grid_resized(grid, shape, job);
+    if (sigma > 0)
+        stirry_grid_blur(result, sigma, job);
+    return result;
 }
 
 /* --- Distance --- */

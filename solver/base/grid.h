@@ -20,6 +20,13 @@ typedef struct {
 
 StirryExtent stirry_extent_of_pixels(int width, int height);
 
+/* Returns how far inside the picture a point is. */
+static inline float stirry_extent_depth(StirryExtent extent, StirryPoint at)
+{
+    return stirry_min(stirry_min(at.x, extent.width - at.x),
+                      stirry_min(at.y, extent.height - at.y));
+}
+
 /* Returns a grid of zeros with about `cells_per_unit` cells to the unit, and at least 2 by 2. */
 StirryGrid *stirry_grid_new(StirryExtent extent, float cells_per_unit);
 /* Returns a grid of zeros with the cells of `shape`. */
@@ -28,12 +35,17 @@ StirryGrid *stirry_grid_copy(const StirryGrid *grid);
 /* Accepts NULL. */
 void stirry_grid_free(StirryGrid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryGrid, stirry_grid_free)
+/* Frees each of `count` grids. */
+void stirry_grids_free(StirryGrid *const *grids, int count);
 
 /* Blurs in place with a near-Gaussian of deviation `sigma`. Edges repeat. */
 void stirry_grid_blur(StirryGrid *grid, float sigma, const StirryJob *job);
 /* Returns `grid` on the cells of `shape`: averaged if they are larger, interpolated if smaller. */
 StirryGrid *stirry_grid_resized(const StirryGrid *grid, const StirryGrid *shape,
                                 const StirryJob *job);
+/* Resizes, then blurs. */
+StirryGrid *stirry_grid_softened(const StirryGrid *grid, const StirryGrid *shape, float sigma,
+                                 const StirryJob *job);
 /* Returns each cell's distance to the nearest one with a value of `level` or more; where there is
  * none, more than the picture's diagonal. */
 StirryGrid *stirry_grid_distance(const StirryGrid *grid, float level);
@@ -52,6 +64,27 @@ static inline StirryPoint stirry_grid_centre(const StirryGrid *grid, int x, int 
 {
     return (StirryPoint){((float)x + 0.5f) / grid->cells_per_unit.x,
                          ((float)y + 0.5f) / grid->cells_per_unit.y};
+}
+
+static inline StirryPoint stirry_grid_centre_of(const StirryGrid *grid, int index)
+{
+    return stirry_grid_centre(grid, index % grid->width, index / grid->width);
+}
+
+/* Writes the change per unit, rightward and downward, at each cell of row `y`. */
+static inline void stirry_grid_slopes(const StirryGrid *grid, int y, StirryPoint *restrict slopes)
+{
+    const int last = grid->width - 1, up = MAX(y - 1, 0), down = MIN(y + 1, grid->height - 1);
+    const float *above = stirry_grid_row(grid, up), *row = stirry_grid_row(grid, y),
+                *below = stirry_grid_row(grid, down);
+    const float across = grid->cells_per_unit.x / 2;
+    const float vertical = grid->cells_per_unit.y / (float)(down - up);
+    for (int x = 1; x < last; x++)
+        slopes[x] =
+            (StirryPoint){(row[x + 1] - row[x - 1]) * across, (below[x] - above[x]) * vertical};
+    slopes[0] = (StirryPoint){(row[1] - row[0]) * 2 * across, (below[0] - above[0]) * vertical};
+    slopes[last] = (StirryPoint){(row[last] - row[last - 1]) * 2 * across,
+                                 (below[last] - above[last]) * vertical};
 }
 
 /* Returns the index in `values` of the cell nearest to `at`. */

@@ -1,0 +1,292 @@
+#include "solver/paint/guide.h"
+
+typedef struct {
+    const StirryStudy *study;
+    const StirryObstacles *selected;
+    const StirryComposition *composition;
+    const StirryMotion *motion;
+    StirryGuide *guide;
+    uint32_t key;
+    StirryGrid *origin_x, *origin_y; /* on fine cells, then on middle ones */
+    StirryGrid *across;              /* the composition's dye, moved */
+    StirryAxes current, wave;
+    StirryForm near_form, wide_form;
+} Guiding;
+
+static gboolean crosses_a_wall(const Guiding *work, int here, int origin)
+{
+    const StirryGrid *cells = work->study->fine.l;
+    const StirryPoint from = stirry_grid_centre_of(cells, origin);
+    if (stirry_obstacles_region_of(work->selected, from) ==
+        stirry_obstacles_region_of(work->selected, stirry_grid_centre_of(cells, here)))
+        return FALSE;
+    /* Once the selection has been thawed, its regions no longer part the paint. */
+    return work->guide->obstacles == work->selected ||
+           stirry_region_is_obstacle(stirry_guide_region(work->guide, origin));
+}
+
+STIRRY_KERNEL(move_colours, Guiding)
+{
+    const StirryColours from = work->study->fine, to = work->guide->fine;
+    const StirryGrid cells = *from.l;
+    g_autofree int *origins = g_new(int, cells.width);
+    for (int y = begin; y < end; y++) {
+        const float *xs = stirry_grid_row(work->origin_x, y),
+                    *ys = stirry_grid_row(work->origin_y, y);
+#pragma omp simd
+        for (int x = 0; x < cells.width; x++)
+            origins[x] = stirry_grid_index(&cells, (StirryPoint){xs[x], ys[x]});
+        for (int x = 0, here = y * cells.width; x < cells.width; x++, here++) {
+            const gboolean stays =
+                work->selected && origins[x] != here && crosses_a_wall(work, here, origins[x]);
+            stirry_colours_set(&to, here, stirry_colours_get(&from, stays ? here : origins[x]));
+        }
+    }
+}
+
+STIRRY_KERNEL(move_dyes, Guiding)
+{
+    const StirryGuide *guide = work->guide;
+    const StirryGrid across = *work->composition->across, band = *work->composition->band;
+    const int width = work->across->width;
+#pragma omp simd
+    for (int i = begin * width; i < end * width; i++) {
+        const StirryPoint origin = {work->origin_x->values[i], work->origin_y->values[i]};
+        const StirryGridTap tap = stirry_grid_tap(&across, origin);
+        const float below = stirry_grid_read(&across, tap);
+        work->across->values[i] = below;
+        guide->band->values[i] = stirry_grid_read(&band, tap);
+        guide->ribbons->values[i] = 0.8f * stirry_noise_2d(work->key, 3 * origin.x, 24 * below) +
+                                    0.6f * stirry_noise_2d(work->key + 1, 7 * origin.x, 60 * below);
+    }
+}
+
+/* Strokes lie along the dye's ribbons, which spiral into each eddy, and the way that the paint has
+ * been drawn out. Paint that has been drawn out is free, whatever it shows. */
+STIRRY_KERNEL(follow_current, Guiding)
+{
+    const int width = work->across->width;
+    g_autofree StirryPoint *dye = g_new(StirryPoint, 3 * width);
+    StirryPoint *of_x = dye + width, *of_y = of_x + width;
+    for (int y = begin; y < end; y++) {
+        stirry_grid_slopes(work->across, y, dye);
+        stirry_grid_slopes(work->origin_x, y, of_x);
+        stirry_grid_slopes(work->origin_y, y, of_y);
+        float *axis_x = stirry_grid_row(work->current.x, y),
+              *axis_y = stirry_grid_row(work->current.y, y);
+        float *free = stirry_grid_row(work->guide->free, y);
+#pragma omp simd
+        for (int x = 0; x < width; x++) {
+            const StirryPoint ribbon = stirry_axis(dye[x].y, -dye[x].x);
+            const StirryPoint first = stirry_axis(of_x[x].y, -of_x[x].x);
+            const StirryPoint second = stirry_axis(of_y[x].y, -of_y[x].x);
+            const StirryPoint drawn = {first.x + second.x, first.y + second.y};
+            const StirryPoint axis =
+                stirry_scaled_to((StirryPoint){free[x] * ribbon.x + 0.3f * drawn.x,
+                                               free[x] * ribbon.y + 0.3f * drawn.y},
+                                 1);
+            axis_x[x] = axis.x;
+            axis_y[x] = axis.y;
+            free[x] = stirry_max(free[x], stirry_ramp(stirry_length(drawn.x, drawn.y), 1, 4));
+        }
+    }
+}
+
+/* Where forms say little, strokes flicker like flames about the way that they lean. This is that
+ * turning, as an axis to multiply by. */
+static StirryAxes make_waves(const Guiding *work, const StirryGrid *shape, const StirryJob *job)
+{
+    g_autoptr(StirryGrid) x = stirry_grid_new_like(work->study->busy), y = stirry_grid_new_like(x);
+    for (int j = 0; j < x->height; j++)
+        for (int i = 0; i < x->width; i++) {
+            const StirryPoint at = stirry_grid_centre(x, i, j);
+            const float angle =
+                1.5f * stirry_noise_2d(work->key + 2, 19 * at.x + 5 * at.y, 15 * at.y);
+            stirry_grid_row(x, j)[i] = stirry_cos(angle);
+            stirry_grid_row(y, j)[i] = stirry_sin(angle);
+        }
+    return (StirryAxes){stirry_grid_resized(x, shape, job), stirry_grid_resized(y, shape, job)};
+}
+
+static inline StirryPoint blend_axes(StirryPoint from, StirryPoint to, float share)
+{
+    from = stirry_scaled_to(from, 1 - share);
+    return (StirryPoint){from.x + share * to.x, from.y + share * to.y};
+}
+
+STIRRY_KERNEL(choose_directions, Guiding)
+{
+    const StirryGuide *guide = work->guide;
+    const StirryForm near = work->near_form, wide = work->wide_form;
+    const int width = guide->free->width;
+#pragma omp simd
+    for (int i = begin * width; i < end * width; i++) {
+        const StirryPoint close = {near.x->values[i], near.y->values[i]};
+        const StirryPoint lean =
+            stirry_scaled_to((StirryPoint){wide.x->values[i] + 0.3f, wide.y->values[i]}, 1);
+        const StirryPoint wave = {work->wave.x->values[i], work->wave.y->values[i]};
+        const StirryPoint flame = {lean.x * wave.x - lean.y * wave.y,
+                                   lean.x * wave.y + lean.y * wave.x};
+
+        /* An edge leads the strokes as far as it stands out from the texture around it. */
+        const float clutter =
+            stirry_max(wide.energy->values[i] - stirry_form_strength(&wide, i), 0);
+        const float standing = stirry_form_strength(&near, i) / (clutter + 2.5f);
+        const float leads = stirry_max(stirry_ramp(standing, 0.3f, 2.2f),
+                                       stirry_ramp(stirry_form_agreement(&wide, i), 0.55f, 0.9f));
+        const StirryPoint form = blend_axes(flame, stirry_scaled_to(close, 1), leads);
+        const StirryPoint current = {work->current.x->values[i], work->current.y->values[i]};
+        const StirryPoint broad = blend_axes(form, current, guide->free->values[i]);
+        guide->broad.x->values[i] = broad.x;
+        guide->broad.y->values[i] = broad.y;
+        guide->edge->values[i] *=
+            (1 - guide->halo->values[i]) * stirry_form_agreement(&near, i) / (2.2f * clutter + 30);
+        guide->narrow.x->values[i] += 10 * broad.x;
+        guide->narrow.y->values[i] += 10 * broad.y;
+    }
+}
+
+static void circle_the_lights(const StirryGuide *guide)
+{
+    for (int i = 0; guide->lights->len && i < stirry_grid_count(guide->halo); i++) {
+        const float halo = guide->halo->values[i];
+        if (halo <= 0)
+            continue;
+        float depth;
+        const StirryPoint at = stirry_grid_centre_of(guide->halo, i);
+        const StirryPoint centre = stirry_lights_nearest(guide->lights, at, &depth)->centre;
+        const StirryPoint ring = stirry_scaled_to(stirry_axis(centre.y - at.y, at.x - centre.x), 1);
+        const StirryPoint axis = blend_axes(
+            (StirryPoint){guide->broad.x->values[i], guide->broad.y->values[i]}, ring, halo);
+        guide->broad.x->values[i] = axis.x;
+        guide->broad.y->values[i] = axis.y;
+        guide->free->values[i] = stirry_max(guide->free->values[i], halo);
+    }
+}
+
+static void find_skin_and_texture(StirryGuide *guide, const StirryGrid *energy,
+                                  const StirryGrid *coarse, const StirryJob *job)
+{
+    /* Capped, an edge counts for no more than grain does, and so only grain all over adds up. */
+    g_autoptr(StirryGrid) grain = stirry_grid_new_like(energy);
+    for (int i = 0; i < stirry_grid_count(grain); i++)
+        grain->values[i] = stirry_min(energy->values[i] * (1 / 22.f), 1);
+    guide->texture = stirry_grid_softened(grain, coarse, 0.022f, job);
+
+    g_auto(StirryColours) colours = stirry_colours_softened(&guide->soft, coarse, 0, job);
+    guide->skin = stirry_grid_new_like(coarse);
+    for (int i = 0; i < stirry_grid_count(coarse); i++)
+        guide->skin->values[i] = stirry_lab_skin_likeness(stirry_colours_get(&colours, i));
+    stirry_grid_blur(guide->skin, 0.012f, job);
+    for (int i = 0; i < stirry_grid_count(coarse); i++) {
+        const float free = stirry_grid_at(guide->free, stirry_grid_centre_of(coarse, i));
+        guide->skin->values[i] = stirry_ramp(guide->skin->values[i], 0.25f, 0.65f) * (1 - free) *
+                                 stirry_ramp(guide->texture->values[i], 0.85f, 0.68f);
+    }
+}
+
+static void read_forms(Guiding *work, const StirryJob *job)
+{
+    StirryGuide *guide = work->guide;
+    const StirryGrid *middle = work->study->middle.l, *coarse = work->study->busy;
+    guide->soft = stirry_colours_softened(&guide->fine, middle, 0, job);
+    g_auto(StirryForm) sharp = stirry_form_of(&guide->soft, job);
+    guide->narrow = (StirryAxes){stirry_grid_softened(sharp.x, middle, 0.0025f, job),
+                                 stirry_grid_softened(sharp.y, middle, 0.0025f, job)};
+    find_skin_and_texture(guide, sharp.energy, coarse, job);
+
+    stirry_grid_blur(guide->soft.l, 0.0026f, job);
+    stirry_grid_blur(guide->soft.a, 0.0026f, job);
+    stirry_grid_blur(guide->soft.b, 0.0026f, job);
+    g_auto(StirryForm) form = stirry_form_of(&guide->soft, job);
+    g_auto(StirryForm) wide = stirry_form_pooled(&form, coarse, 0.022f, job);
+    work->near_form = stirry_form_pooled(&form, middle, 0.007f, job);
+    work->wide_form = stirry_form_pooled(&wide, middle, 0, job);
+    guide->edge = g_steal_pointer(&form.energy);
+}
+
+static void move_picture(Guiding *work, const StirryJob *job)
+{
+    StirryGuide *guide = work->guide;
+    const StirryGrid *fine = work->study->fine.l, *middle = work->study->middle.l;
+    g_autoptr(StirryGrid) x = stirry_grid_new_like(fine), y = stirry_grid_new_like(fine);
+    stirry_motion_origins(work->motion, x, y, job);
+    work->origin_x = x;
+    work->origin_y = y;
+    guide->fine = stirry_colours_new_like(fine);
+    stirry_run(job, &move_colours, work, fine->height, 32);
+
+    g_autoptr(StirryGrid) middle_x = stirry_grid_resized(x, middle, job);
+    g_autoptr(StirryGrid) middle_y = stirry_grid_resized(y, middle, job);
+    g_autoptr(StirryGrid) across = stirry_grid_new_like(middle);
+    work->origin_x = middle_x;
+    work->origin_y = middle_y;
+    work->across = across;
+    guide->band = stirry_grid_new_like(middle);
+    guide->ribbons = stirry_grid_new_like(middle);
+    stirry_run(job, &move_dyes, work, middle->height, 32);
+
+    guide->free = stirry_grid_resized(work->composition->open, middle, job);
+    work->current = (StirryAxes){stirry_grid_new_like(middle), stirry_grid_new_like(middle)};
+    stirry_run(job, &follow_current, work, middle->height, 32);
+    stirry_grid_blur(work->current.x, 0.005f, job);
+    stirry_grid_blur(work->current.y, 0.005f, job);
+    work->origin_x = work->origin_y = work->across = NULL;
+}
+
+static void clear_axes(StirryAxes *axes)
+{
+    stirry_grid_free(axes->x);
+    stirry_grid_free(axes->y);
+}
+
+StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *selected,
+                              const StirryComposition *composition, const StirryMotion *motion,
+                              int seed, const StirryJob *job)
+{
+    const StirryGrid *middle = study->middle.l;
+    StirryGuide *guide = g_atomic_rc_box_new0(StirryGuide);
+    StirryObstacles *obstacles = stirry_motion_obstacles(motion);
+    guide->extent = study->extent;
+    guide->obstacles = obstacles ? stirry_obstacles_ref(obstacles) : NULL;
+    guide->lights = g_array_ref(composition->lights);
+
+    Guiding work = {study, selected, composition, motion, guide, stirry_hash((uint32_t)seed, 2)};
+    move_picture(&work, job);
+    read_forms(&work, job);
+    work.wave = make_waves(&work, middle, job);
+    guide->halo = stirry_lights_halo(guide->lights, guide->soft.l);
+    guide->broad = (StirryAxes){stirry_grid_new_like(middle), stirry_grid_new_like(middle)};
+    stirry_run(job, &choose_directions, &work, middle->height, 32);
+    circle_the_lights(guide);
+
+    clear_axes(&work.current);
+    clear_axes(&work.wave);
+    stirry_form_clear(&work.near_form);
+    stirry_form_clear(&work.wide_form);
+    return guide;
+}
+
+StirryGuide *stirry_guide_ref(StirryGuide *guide)
+{
+    return g_atomic_rc_box_acquire(guide);
+}
+
+static void clear(void *data)
+{
+    StirryGuide *guide = data;
+    g_clear_pointer(&guide->obstacles, stirry_obstacles_unref);
+    g_array_unref(guide->lights);
+    stirry_colours_clear(&guide->fine);
+    stirry_colours_clear(&guide->soft);
+    clear_axes(&guide->broad);
+    clear_axes(&guide->narrow);
+    StirryGrid *grids[] = {guide->free, guide->band, guide->ribbons, guide->halo,
+                           guide->edge, guide->skin, guide->texture};
+    stirry_grids_free(grids, G_N_ELEMENTS(grids));
+}
+
+void stirry_guide_unref(StirryGuide *guide)
+{
+    g_atomic_rc_box_release_full(guide, clear);
+}

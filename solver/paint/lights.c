@@ -1,0 +1,192 @@
+#include "solver/paint/lights.h"
+
+#include "solver/paint/patches.h"
+
+enum { RAYS = 24, RAY_STEPS = 6, MOST_LIGHTS = 11 };
+
+/* What lies around a bright spot. */
+typedef struct {
+    float fading;     /* the share of steps outward on which it gets darker */
+    float fall;       /* how much darker in all */
+    float abruptness; /* the share of that fall which comes in one step */
+    float roundness;  /* the share of rays that leave the spot where a disc's edge would be */
+    float lightness, open, skin; /* at the rays' ends */
+    float warmth;                /* how much yellower the glow is than those ends */
+} Surround;
+
+static StirryPoint on_ray(StirryPoint centre, int ray, float distance)
+{
+    const float angle = (float)ray * (2 * STIRRY_PI / RAYS);
+    return (StirryPoint){centre.x + distance * stirry_cos(angle),
+                         centre.y + distance * stirry_sin(angle)};
+}
+
+static Surround look_around(const StirryStudy *study, const StirryGrid *open, StirryPoint centre,
+                            float core, float level)
+{
+    const StirryGrid *lightness = study->middle.l;
+    const float reach = stirry_min(1.2f * core + 0.012f, 0.07f), share = 1.f / RAYS;
+    Surround around = {0};
+    for (int ray = 0; ray < RAYS; ray++) {
+        float last = stirry_grid_at(lightness, on_ray(centre, ray, 0.8f * core));
+        float steepest = 0, travelled = 1e-3f;
+        for (int step = 1; step <= RAY_STEPS; step++) {
+            const float distance = core + reach * (float)step / RAY_STEPS;
+            const float fall = last - stirry_grid_at(lightness, on_ray(centre, ray, distance));
+            around.fading += fall > 0.002f ? share / RAY_STEPS : 0;
+            around.fall += share * fall;
+            steepest = stirry_max(steepest, fall);
+            travelled += fabsf(fall);
+            last -= fall;
+        }
+        const StirryPoint end = on_ray(centre, ray, core + reach);
+        around.abruptness += share * steepest / travelled;
+        if (stirry_grid_at(lightness, on_ray(centre, ray, 0.6f * core)) >= level - 0.02f &&
+            stirry_grid_at(lightness, on_ray(centre, ray, 1.45f * core + 0.002f)) < level)
+            around.roundness += share;
+        around.lightness += share * last;
+        around.open += share * stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f));
+        around.skin += share * stirry_grid_at(study->skin, end);
+        around.warmth +=
+            share * (stirry_grid_at(study->middle.b, on_ray(centre, ray, core + reach / 4)) -
+                     stirry_grid_at(study->middle.b, end));
+    }
+    return around;
+}
+
+static float dark_share(const StirryGrid *lightness)
+{
+    int dark = 0;
+    for (int i = 0; i < stirry_grid_count(lightness); i++)
+        dark += lightness->values[i] < 0.47f;
+    return (float)dark / (float)stirry_grid_count(lightness);
+}
+
+/* The sun and lamps burn out and glow: they fade slowly in every direction. Snow and glints end
+ * at once, and a cloud is neither round nor warm. By day only the sun is a light. */
+static gboolean glows(const Surround *around, float core, gboolean night)
+{
+    const gboolean fades = around->fading > 0.8f && around->fall > 0.1f;
+    if (night)
+        return fades && around->abruptness < 0.5f && around->roundness > 0.5f;
+    return fades && core > 0.012f && around->abruptness < 0.42f && around->roundness > 0.7f &&
+           around->open > 0.25f;
+}
+
+/* The moon and stars do not glow, but they stand alone in a dark, open sky. */
+static gboolean stands_in_night_sky(const Surround *around, float core)
+{
+    return around->open > 0.8f && around->lightness < 0.5f && around->fall > 0.2f &&
+           around->skin < 0.3f && core < 0.09f && (core < 0.02f || around->roundness > 0.6f);
+}
+
+static void add_spots(const StirryStudy *study, const StirryGrid *open, float level, gboolean night,
+                      GArray *lights)
+{
+    const StirryGrid *lightness = study->middle.l;
+    g_auto(StirryPatches) spots = stirry_patches_find(lightness, level, lightness);
+    for (guint i = 0; i < spots.patches->len; i++) {
+        const StirryPatch *spot = &g_array_index(spots.patches, StirryPatch, i);
+        const float core = sqrtf((float)spot->cells / STIRRY_PI) / lightness->cells_per_unit.x;
+        const Surround around = look_around(study, open, spot->centre, core, level);
+        const gboolean burnt_out = level > 0.9f;
+        const gboolean in_upper_part = spot->centre.y < 0.7f * study->extent.height;
+        if ((burnt_out && glows(&around, core, night)) ||
+            (night && in_upper_part && stands_in_night_sky(&around, core))) {
+            const StirryLight light = {spot->centre,
+                                       stirry_min(0.026f + 2.2f * core, 0.15f + core / 2)};
+            g_array_append_val(lights, light);
+        }
+    }
+}
+
+static int larger_first(const void *a, const void *b)
+{
+    const float first = ((const StirryLight *)a)->radius, second = ((const StirryLight *)b)->radius;
+    return (first < second) - (first > second);
+}
+
+GArray *stirry_find_lights(const StirryStudy *study, const StirryGrid *open)
+{
+    const gboolean night = dark_share(study->coarse.l) > 0.7f;
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(StirryLight));
+    add_spots(study, open, 0.975f, night, found);
+    add_spots(study, open, 0.92f, night, found);
+    if (night)
+        add_spots(study, open, 0.55f, night, found);
+    g_array_sort(found, larger_first);
+
+    GArray *lights = g_array_new(FALSE, FALSE, sizeof(StirryLight));
+    for (guint i = 0; i < found->len && lights->len < MOST_LIGHTS; i++) {
+        const StirryLight *light = &g_array_index(found, StirryLight, i);
+        float depth = INFINITY;
+        const StirryLight *other =
+            lights->len ? stirry_lights_nearest(lights, light->centre, &depth) : light;
+        if (depth * other->radius > 0.9f * (other->radius + light->radius))
+            g_array_append_val(lights, *light);
+    }
+    return lights;
+}
+
+const StirryLight *stirry_lights_nearest(const GArray *lights, StirryPoint at, float *depth)
+{
+    const StirryLight *nearest = &g_array_index(lights, StirryLight, 0);
+    *depth = INFINITY;
+    for (guint i = 0; i < lights->len; i++) {
+        const StirryLight *light = &g_array_index(lights, StirryLight, i);
+        const float radii =
+            stirry_length(at.x - light->centre.x, at.y - light->centre.y) / light->radius;
+        if (radii < *depth) {
+            *depth = radii;
+            nearest = light;
+        }
+    }
+    return nearest;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* A light's glow is as bright all the way round. What differs from the rest of its circle, then,
+ * stands in front of it. */
+static void add_halo(const StirryLight *light, const StirryGrid *lightness, StirryGrid *halo)
+{
+    enum { CIRCLES = 16 };
+    const float outermost = 1.3f * light->radius;
+    float usual[CIRCLES + 2];
+    for (int circle = 0; circle < CIRCLES + 2; circle++) {
+        float values[RAYS];
+        for (int ray = 0; ray < RAYS; ray++)
+            values[ray] = stirry_grid_at(
+                lightness, on_ray(light->centre, ray, outermost * (float)circle / CIRCLES));
+        qsort(values, RAYS, sizeof *values, ascending);
+        usual[circle] = values[RAYS * 2 / 3];
+    }
+    const StirryPoint centre = light->centre;
+    const int first =
+        stirry_grid_index(halo, (StirryPoint){centre.x - outermost, centre.y - outermost});
+    const int last =
+        stirry_grid_index(halo, (StirryPoint){centre.x + outermost, centre.y + outermost});
+    for (int y = first / halo->width; y <= last / halo->width; y++)
+        for (int x = first % halo->width; x <= last % halo->width; x++) {
+            const StirryPoint at = stirry_grid_centre(halo, x, y);
+            const float out =
+                stirry_unit(stirry_length(at.x - centre.x, at.y - centre.y) / outermost);
+            const int circle = (int)(out * CIRCLES), i = y * halo->width + x;
+            const float excess = lightness->values[i] - stirry_mix(usual[circle], usual[circle + 1],
+                                                                   out * CIRCLES - (float)circle);
+            const float behind =
+                stirry_ramp(excess, -0.2f, -0.12f) * stirry_ramp(excess * out, 0.24f, 0.16f);
+            halo->values[i] = stirry_max(halo->values[i], behind * stirry_ramp(out, 1, 0.7f));
+        }
+}
+
+StirryGrid *stirry_lights_halo(const GArray *lights, const StirryGrid *lightness)
+{
+    StirryGrid *halo = stirry_grid_new_like(lightness);
+    for (guint i = 0; i < lights->len; i++)
+        add_halo(&g_array_index(lights, StirryLight, i), lightness, halo);
+    return halo;
+}

@@ -1,0 +1,9 @@
+/* Where paint is free to flow: the large, calm parts of the background. */
+#pragma once
+
+#include "solver/paint/study.h"
+
+/* Returns coarse cells, 1 in open space and 0 on the subject. A greater `hold` finds less space. */
+StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, const StirryJob *job);
+/* Returns where a swirl of this radius would harm the picture least, for one that has no space. */
+StirryPoint stirry_find_dullest_place(const StirryStudy *study, float radius, const StirryJob *job);

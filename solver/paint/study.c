@@ -1,0 +1,71 @@
+#include "solver/paint/study.h"
+
+/* From 0 to 1: high in the picture, and blue or pale. */
+static float sky_likeness(StirryLab colour, float share_of_height)
+{
+    const float chroma = stirry_length(colour.a, colour.b);
+    const float blue = stirry_ramp(-colour.b, 0.01f, 0.04f) * stirry_ramp(colour.l, 0.4f, 0.5f);
+    const float pale = stirry_ramp(chroma, 0.05f, 0.025f) * stirry_ramp(colour.l, 0.66f, 0.78f);
+    return stirry_max(blue, pale) * stirry_ramp(share_of_height, 0.7f, 0.4f);
+}
+
+static void measure_detail(StirryStudy *study, const StirryJob *job)
+{
+    const StirryGrid *shape = study->coarse.l;
+    g_auto(StirryForm) form = stirry_form_of(&study->middle, job);
+    g_auto(StirryForm) wide = stirry_form_pooled(&form, shape, 0.025f, job);
+    study->busy = stirry_grid_softened(form.energy, shape, 0.004f, job);
+    study->line = stirry_grid_new_like(shape);
+    study->skin = stirry_grid_new_like(shape);
+    g_autoptr(StirryGrid) sky = stirry_grid_new_like(shape);
+    for (int i = 0; i < stirry_grid_count(shape); i++) {
+        const StirryLab colour = stirry_colours_get(&study->coarse, i);
+        study->skin->values[i] = stirry_lab_skin_likeness(colour);
+        sky->values[i] =
+            sky_likeness(colour, stirry_grid_centre_of(shape, i).y / study->extent.height);
+        /* A gradient, such as a clear sky's, is as strong all around; a line stands out. */
+        const float standing_out = study->busy->values[i] - 0.9f * wide.energy->values[i];
+        study->line->values[i] =
+            stirry_max(standing_out, 0) * stirry_ramp(stirry_form_agreement(&wide, i), 0.6f, 0.85f);
+    }
+    stirry_grid_blur(sky, 0.012f, job);
+    for (int i = 0; i < stirry_grid_count(shape); i++)
+        study->busy->values[i] /= 1 + 7 * stirry_ramp(sky->values[i], 0.75f, 0.98f);
+}
+
+StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacles *obstacles,
+                              const StirryJob *job)
+{
+    StirryStudy *study = g_atomic_rc_box_new0(StirryStudy);
+    g_autoptr(StirryGrid) middle = stirry_grid_new(picture->extent, STIRRY_MIDDLE_CELLS);
+    g_autoptr(StirryGrid) coarse = stirry_grid_new(picture->extent, STIRRY_COARSE_CELLS);
+    study->extent = picture->extent;
+    study->fine = stirry_colours_from_picture(picture, obstacles, &study->opaque, job);
+    study->middle = stirry_colours_softened(&study->fine, middle, 0.0014f, job);
+    study->coarse = stirry_colours_softened(&study->middle, coarse, 0, job);
+    study->covered = obstacles ? stirry_obstacles_coverage(obstacles, coarse) : NULL;
+    measure_detail(study, job);
+    return study;
+}
+
+StirryStudy *stirry_study_ref(StirryStudy *study)
+{
+    return g_atomic_rc_box_acquire(study);
+}
+
+static void clear(void *data)
+{
+    StirryStudy *study = data;
+    stirry_colours_clear(&study->fine);
+    stirry_colours_clear(&study->middle);
+    stirry_colours_clear(&study->coarse);
+    stirry_grid_free(study->busy);
+    stirry_grid_free(study->line);
+    stirry_grid_free(study->skin);
+    stirry_grid_free(study->covered);
+}
+
+void stirry_study_unref(StirryStudy *study)
+{
+    g_atomic_rc_box_release_full(study, clear);
+}

@@ -1,0 +1,185 @@
+#include "solver/paint/swirls.h"
+
+/* Radians a second at an eddy's centre, and units a second on either side of the layer. */
+static const float eddy_turning = 7.5f, layer_speed = 0.085f;
+
+/* Of the largest. Unequal neighbours read as waves; equal ones read as wallpaper. */
+static const float eddy_sizes[] = {1, 0.68f, 0.8f, 0.45f, 0.52f, 0.34f, 0.3f};
+
+StirrySwirls stirry_swirls_new(int seed)
+{
+    const uint32_t key = stirry_hash((uint32_t)seed, 1);
+    return (StirrySwirls){.eddies = g_array_new(FALSE, FALSE, sizeof(StirryEddy)),
+                          .key = key,
+                          .tilt = 0.16f * stirry_random_signed(key, 0)};
+}
+
+void stirry_swirls_clear(StirrySwirls *swirls)
+{
+    g_array_unref(swirls->eddies);
+}
+
+float stirry_swirls_radius(float size)
+{
+    return 0.19f * size;
+}
+
+/* The layer climbs into each of its eddies and goes on level. */
+static float layer_height(const StirrySwirls *swirls, float x)
+{
+    float sum = 0, total = 1e-20f;
+    for (guint i = 0; i < swirls->eddies->len; i++) {
+        const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
+        const float away = x - eddy->centre.x;
+        const float spread = away * away + 0.5f * eddy->radius * eddy->radius;
+        const float weight = eddy->on_layer ? eddy->radius * eddy->radius / (spread * spread) : 0;
+        sum += weight * (eddy->centre.y + swirls->tilt * away / sqrtf(1 + 9 * away * away));
+        total += weight;
+    }
+    return sum / total + 0.025f * stirry_noise(swirls->key + 1, 3.5f * x);
+}
+
+/* Returns how large an eddy could be here. It may lean on its neighbours and on the frame. */
+static float room_at(const StirrySwirls *swirls, StirryPoint at, float clear, StirryExtent extent)
+{
+    const float from_frame = stirry_extent_depth(extent, at);
+    const float narrow = stirry_min(extent.width, extent.height) < 0.3f ? 2 : 1.2f;
+    float room = stirry_min(1.1f * clear, narrow * from_frame);
+    for (guint i = 0; i < swirls->eddies->len; i++) {
+        const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
+        room = stirry_min(room, stirry_length(at.x - eddy->centre.x, at.y - eddy->centre.y) -
+                                    1.05f * eddy->radius);
+    }
+    return room;
+}
+
+/* The layer can take in an eddy that is further along it than it is off it. */
+static gboolean layer_can_reach(const StirrySwirls *swirls, StirryPoint at)
+{
+    for (guint i = 0; i < swirls->eddies->len; i++) {
+        const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
+        if (eddy->on_layer && fabsf(at.y - eddy->centre.y) > 0.75f * fabsf(at.x - eddy->centre.x))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Scores are smooth in the position, so that a slightly different picture moves an eddy slightly.
+ */
+static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, StirryExtent extent,
+                            float wanted)
+{
+    const uint32_t key = stirry_hash(swirls->key, swirls->eddies->len);
+    StirryEddy best = {0};
+    float best_score = -INFINITY;
+    for (int i = 0; i < stirry_grid_count(room); i++) {
+        if (room->values[i] < 0.3f * wanted)
+            continue;
+        const StirryPoint at = stirry_grid_centre_of(room, i);
+        const float space = room_at(swirls, at, room->values[i], extent);
+        const float fit = stirry_min(space / wanted, 1);
+        if (fit + 0.6f < best_score)
+            continue;
+        const gboolean on_layer = layer_can_reach(swirls, at);
+        const float score = fit + 0.2f * stirry_noise_2d(key, 4 * at.x, 4 * at.y) +
+                            (on_layer ? 0.25f : 0) -
+                            0.25f * stirry_max(space - wanted, 0) / wanted -
+                            0.3f * at.y / extent.height - 0.2f * fabsf(at.x / extent.width - 0.5f);
+        if (score > best_score) {
+            best_score = score;
+            best =
+                (StirryEddy){at, fit * wanted, on_layer ? swirls->shear : -swirls->shear, on_layer};
+        }
+    }
+    return best;
+}
+
+void stirry_swirls_place(StirrySwirls *swirls, const StirryGrid *room, StirryExtent extent,
+                         float size)
+{
+    swirls->shear = stirry_random(swirls->key, 2) < 0.5f ? 1 : -1;
+    /* Smaller swirls, or a panorama, have room for the same sizes several times over. */
+    const float widths = stirry_max(extent.width, extent.height) / 1.4f;
+    const int rounds = (int)stirry_clamp(widths / (size * sqrtf(size)) + 0.4f, 1, 8);
+    const float largest =
+        stirry_min(stirry_swirls_radius(size), 0.5f * stirry_min(extent.width, extent.height));
+    for (int i = 0; i < rounds * (int)G_N_ELEMENTS(eddy_sizes); i++) {
+        const float wanted = largest * eddy_sizes[i / rounds];
+        const StirryEddy eddy = best_eddy(swirls, room, extent, wanted);
+        if (eddy.radius > (eddy.on_layer ? 0.25f : 0.33f) * largest)
+            g_array_append_val(swirls->eddies, eddy);
+    }
+}
+
+static float *layer_heights(const StirrySwirls *swirls, const StirryGrid *grid)
+{
+    float *heights = g_new(float, grid->width);
+    for (int x = 0; x < grid->width; x++)
+        heights[x] = layer_height(swirls, stirry_grid_centre(grid, x, 0).x);
+    return heights;
+}
+
+/* Far from the layer the current only undulates. */
+static float distance_below(const StirrySwirls *swirls, StirryPoint at, float height)
+{
+    const float below = at.y - height;
+    return below + 0.05f * stirry_ramp(fabsf(below), 0, 0.3f) *
+                       stirry_noise_2d(swirls->key + 3, 4.5f * at.x + at.y, 2.5f * at.y);
+}
+
+void stirry_swirls_stream(const StirrySwirls *swirls, StirryGrid *stream)
+{
+    g_autofree float *heights = layer_heights(swirls, stream);
+    for (int y = 0; y < stream->height; y++) {
+        float *row = stirry_grid_row(stream, y);
+        for (int x = 0; x < stream->width; x++) {
+            const float below =
+                distance_below(swirls, stirry_grid_centre(stream, x, y), heights[x]);
+            row[x] = -swirls->shear * layer_speed * stirry_length(below, 0.05f);
+        }
+        for (guint i = 0; i < swirls->eddies->len; i++) {
+            const StirryEddy eddy = g_array_index(swirls->eddies, StirryEddy, i);
+            const float core = 0.62f * eddy.radius * eddy.radius;
+            for (int x = 0; x < stream->width; x++) {
+                const StirryPoint at = stirry_grid_centre(stream, x, y);
+                const float dx = at.x - eddy.centre.x, dy = at.y - eddy.centre.y;
+                row[x] +=
+                    eddy.spin * eddy_turning * core / 2 * stirry_exp(-(dx * dx + dy * dy) / core);
+            }
+        }
+    }
+}
+
+static float bell(float distance, float width)
+{
+    return stirry_exp(-distance * distance / (width * width));
+}
+
+void stirry_swirls_dye(const StirrySwirls *swirls, StirryGrid *across, StirryGrid *band)
+{
+    float widest = 0.02f;
+    for (guint i = 0; i < swirls->eddies->len; i++)
+        widest = stirry_max(widest, 0.26f * g_array_index(swirls->eddies, StirryEddy, i).radius);
+    g_autofree float *heights = layer_heights(swirls, across);
+    for (int y = 0; y < across->height; y++) {
+        float *below = stirry_grid_row(across, y), *pale = stirry_grid_row(band, y);
+        for (int x = 0; x < across->width; x++) {
+            below[x] = distance_below(swirls, stirry_grid_centre(across, x, y), heights[x]);
+            pale[x] = fabsf(swirls->shear) * bell(below[x], widest);
+        }
+        for (guint i = 0; i < swirls->eddies->len; i++) {
+            const StirryEddy eddy = g_array_index(swirls->eddies, StirryEddy, i);
+            for (int x = 0; x < across->width; x++) {
+                const StirryPoint at = stirry_grid_centre(across, x, y);
+                const float dx = at.x - eddy.centre.x, dy = at.y - eddy.centre.y;
+                const float near =
+                    stirry_ramp(stirry_length(dx, dy), 2.4f * eddy.radius, eddy.radius);
+                /* The layer's band narrows in a small eddy, which it would otherwise fill. */
+                pale[x] =
+                    eddy.on_layer
+                        ? stirry_mix(pale[x], bell(below[x], 0.26f * eddy.radius), near * near)
+                        : stirry_max(pale[x], 0.8f * near * bell(dy, 0.26f * eddy.radius));
+            }
+        }
+    }
+}

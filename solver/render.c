@@ -1,0 +1,213 @@
+/* Drawing a scene, tile by tile. */
+#include "solver/scene-private.h"
+
+enum { SIDE = STIRRY_SURFACE_SIDE, TILES_IN_A_RUN = 4 };
+
+typedef struct {
+    const StirryScene *scene;
+    StirryView view;
+    StirryQuality quality;
+    guint8 *pixels;
+    size_t stride;
+    StirryJob job; /* for one thread */
+    int run_width, run_height, runs_across;
+} Rendering;
+
+/* A thread's memory for painting a tile. Pixel rows are SIDE pixels apart. */
+typedef struct {
+    StirrySurface surface;
+    float painted[SIDE * SIDE * 4];
+    float photograph[SIDE * SIDE * 4]; /* the picture as it has been moved */
+    guint8 photograph_bytes[SIDE * SIDE * 4 * sizeof(float)];
+    guint8 hold[SIDE][SIDE]; /* of the surface's pixels, if regions are mixed */
+} Easel;
+
+static guint8 *destination(const Rendering *work, int x, int y)
+{
+    return work->pixels + (size_t)(y - work->view.rect.y) * work->stride +
+           (size_t)(x - work->view.rect.x) * stirry_depth_pixel_bytes(work->scene->picture->depth);
+}
+
+static void resample(const Rendering *work, StirryRect rect, void *pixels, size_t stride)
+{
+    stirry_resample(work->scene->picture, work->scene->motion, (StirryView){rect, work->view.scale},
+                    work->quality, pixels, stride, &work->job);
+}
+
+static int source_pixel(const Rendering *work, int view_pixel)
+{
+    return (int)floor((view_pixel + 0.5) / work->view.scale);
+}
+
+static void find_regions(const Rendering *work, gboolean soft_edges, Easel *easel)
+{
+    StirrySurface *surface = &easel->surface;
+    const StirryObstacles *obstacles = work->scene->guide->obstacles;
+    const StirryRect area = surface->area;
+    surface->region = 0;
+    if (!obstacles)
+        return;
+
+    /* With a margin as far as the ground's wash is spread, so that no tile's choice shows. */
+    const StirryPicture *picture = work->scene->picture;
+    const int margin =
+        2 + (int)(STIRRY_GROUND_REACH * (float)picture->width / picture->extent.width);
+    int xs[SIDE] = {0};
+    for (int x = 0; x < area.width; x++)
+        xs[x] = source_pixel(work, area.x + x);
+    const int top = source_pixel(work, area.y), bottom = source_pixel(work, area.y + area.height);
+    surface->region = stirry_obstacles_region_filling(
+        obstacles,
+        (StirryRect){xs[0] - margin, top - margin, xs[area.width - 1] - xs[0] + 2 * margin,
+                     bottom - top + 2 * margin});
+    for (int y = 0; surface->region == STIRRY_REGION_MIXED && y < area.height; y++) {
+        int regions[SIDE];
+        stirry_obstacles_regions_in_row(obstacles, source_pixel(work, area.y + y), xs, area.width,
+                                        regions);
+        stirry_obstacles_hold_in_row(obstacles, source_pixel(work, area.y + y), xs, area.width,
+                                     easel->hold[y]);
+        for (int x = 0; x < area.width; x++) {
+            StirryBlockRegions *block = &surface->regions[stirry_surface_block(surface, x, y)];
+            const float from_half = fabsf((float)easel->hold[y][x] - 127.5f);
+            block->region[stirry_lane(x, y)] = regions[x];
+            block->feather[stirry_lane(x, y)] = soft_edges ? 1 - from_half / 127.5f : 0;
+        }
+    }
+}
+
+static void fetch_photograph(const Rendering *work, StirryRect tile, Easel *easel)
+{
+    const StirryDepth depth = work->scene->picture->depth;
+    const size_t stride = (size_t)SIDE * stirry_depth_pixel_bytes(depth);
+    resample(work, tile, easel->photograph_bytes, stride);
+    for (int y = 0; y < tile.height; y++)
+        stirry_pixels_to_float(depth, easel->photograph_bytes + y * stride,
+                               easel->photograph + 4 * SIDE * y, tile.width);
+}
+
+/* Writes out one row, with obstacles as they were and paint thinning toward their feathered edge.
+ */
+static void store_around_obstacles(const Rendering *work, StirryRect tile, int y, Easel *easel)
+{
+    const StirryDepth depth = work->scene->picture->depth;
+    const size_t size = stirry_depth_pixel_bytes(depth);
+    const guint8 *hold = easel->hold[y + 1] + 1;
+    float *painted = easel->painted + 4 * SIDE * y;
+    for (int i = 0; i < 4 * tile.width; i++) {
+        const float held = hold[i / 4];
+        painted[i] = stirry_mix(painted[i], easel->photograph[4 * SIDE * y + i],
+                                held / STIRRY_HOLD_OBSTACLE);
+    }
+    guint8 *out = destination(work, tile.x, tile.y + y);
+    stirry_pixels_from_float(depth, painted, out, tile.width);
+    for (int x = 0; x < tile.width; x++)
+        if (hold[x] >= STIRRY_HOLD_OBSTACLE)
+            memcpy(out + x * size, easel->photograph_bytes + (y * SIDE + x) * size, size);
+}
+
+static int whole_blocks(int pixels)
+{
+    return (pixels + STIRRY_BLOCK_SIDE - 1) / STIRRY_BLOCK_SIDE * STIRRY_BLOCK_SIDE;
+}
+
+static void paint_tile(const Rendering *work, StirryRect tile, const int *strokes, int count,
+                       Easel *easel)
+{
+    const StirryScene *scene = work->scene;
+    const StirrySettings *settings = scene->settings;
+    const gboolean keep_obstacles = stirry_settings_keep_obstacles(settings);
+    StirrySurface *surface = &easel->surface;
+    surface->area = (StirryRect){tile.x - 1, tile.y - 1, whole_blocks(tile.width + 2),
+                                 whole_blocks(tile.height + 2)};
+    find_regions(work, !keep_obstacles, easel);
+    const gboolean mixed = surface->region == STIRRY_REGION_MIXED;
+    if (keep_obstacles && !mixed && stirry_region_is_obstacle(surface->region)) {
+        resample(work, tile, destination(work, tile.x, tile.y), work->stride);
+        return;
+    }
+
+    const StirryPriming priming = {settings->canvas, stirry_ramp(settings->brushwork, 0.5f, 1),
+                                   easel->photograph};
+    if (mixed || priming.opacity < 1 || !scene->study->opaque)
+        fetch_photograph(work, tile, easel);
+    stirry_ground_prime(scene->painting->ground, &priming, surface, &work->job);
+    stirry_surface_brush(surface, (const StirryStroke *)scene->painting->strokes->data, strokes,
+                         count, settings->canvas, &work->job);
+    const float angle = settings->light_angle * (STIRRY_PI / 180);
+    const StirryPoint light = {settings->relief * stirry_cos(angle),
+                               -settings->relief * stirry_sin(angle)};
+    stirry_surface_light(surface, light, easel->painted, 4 * SIDE, &work->job);
+
+    for (int y = 0; y < tile.height; y++) {
+        float *painted = easel->painted + 4 * SIDE * y;
+        for (int x = 0; !scene->study->opaque && x < tile.width; x++)
+            painted[4 * x + 3] = easel->photograph[4 * (SIDE * y + x) + 3];
+        if (mixed && keep_obstacles)
+            store_around_obstacles(work, tile, y, easel);
+        else
+            stirry_pixels_from_float(scene->picture->depth, painted,
+                                     destination(work, tile.x, tile.y + y), tile.width);
+    }
+}
+
+/* In picture units, with the surface's border and a stroke's soft edge. */
+static StirryBox box_around(StirryRect rect, float pixels_per_unit)
+{
+    return (StirryBox){(float)(rect.x - 3) / pixels_per_unit, (float)(rect.y - 3) / pixels_per_unit,
+                       (float)(rect.x + rect.width + 3) / pixels_per_unit,
+                       (float)(rect.y + rect.height + 3) / pixels_per_unit};
+}
+
+static void paint_run(const Rendering *work, StirryRect run)
+{
+    const StirryPainting *painting = work->scene->painting;
+    const StirryPicture *picture = work->scene->picture;
+    const float pixels_per_unit =
+        (float)(work->view.scale * sqrt((double)picture->width * picture->height));
+    const int total = (int)painting->strokes->len;
+    g_autofree int *in_run = g_new(int, total + 1);
+    const int count =
+        stirry_painting_find(painting, box_around(run, pixels_per_unit), NULL, total, in_run);
+    g_autofree int *in_tile = g_new(int, count + 1);
+    g_autofree void *memory = g_malloc(sizeof(Easel) + 64);
+    Easel *easel =
+        (Easel *)(((guintptr)memory + 63) & ~(guintptr)63); /* a block starts a cache line */
+    easel->surface.pixels_per_unit = pixels_per_unit;
+    for (int x = 0; x < run.width; x += STIRRY_SURFACE_YIELD) {
+        const StirryRect tile = {run.x + x, run.y, MIN(STIRRY_SURFACE_YIELD, run.width - x),
+                                 run.height};
+        paint_tile(work, tile, in_tile,
+                   stirry_painting_find(painting, box_around(tile, pixels_per_unit), in_run, count,
+                                        in_tile),
+                   easel);
+    }
+}
+
+STIRRY_KERNEL(render_runs, Rendering)
+{
+    const StirryRect all = work->view.rect;
+    for (int i = begin; i < end && !stirry_job_cancelled(&work->job, NULL); i++) {
+        const int x = i % work->runs_across * work->run_width,
+                  y = i / work->runs_across * work->run_height;
+        const StirryRect run = {all.x + x, all.y + y, MIN(work->run_width, all.width - x),
+                                MIN(work->run_height, all.height - y)};
+        if (work->scene->painting)
+            paint_run(work, run);
+        else
+            resample(work, run, destination(work, run.x, run.y), work->stride);
+    }
+}
+
+gboolean stirry_scene_render(const StirryScene *scene, StirryView view, StirryQuality quality,
+                             void *pixels, size_t stride, const StirryJob *job)
+{
+    Rendering work = {scene, view, quality, pixels, stride, *job};
+    work.job.threads = 1;
+    work.job.progress = NULL;
+    work.run_width = scene->painting ? TILES_IN_A_RUN * STIRRY_SURFACE_YIELD : 256;
+    work.run_height = scene->painting ? STIRRY_SURFACE_YIELD : 128;
+    work.runs_across = (view.rect.width + work.run_width - 1) / work.run_width;
+    const int runs_down = (view.rect.height + work.run_height - 1) / work.run_height;
+    stirry_run(job, &render_runs, &work, work.runs_across * runs_down, 1);
+    return !stirry_job_cancelled(job, NULL);
+}
