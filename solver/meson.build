@@ -1,6 +1,7 @@
 solver_sources = files('settings.c', 'settings-table.c', 'presets.c', 'render.c', 'scene.c')
 
 subdir('base')
+subdir('flow')
 subdir('fluid')
 subdir('paint')
 subdir('picture')

@@ -12,6 +12,10 @@ typedef struct {
     float x, y;
 } StirryPoint;
 
+typedef struct {
+    float left, top, right, bottom;
+} StirryBox;
+
 /* Of a NaN `a` and a number `b`, these two return `b`. */
 static inline float stirry_min(float a, float b)
 {

@@ -19,10 +19,6 @@ typedef struct {
     int region;          /* it paints no other */
 } StirryStroke;
 
-typedef struct {
-    float left, top, right, bottom;
-} StirryBox;
-
 /* How many radii from its middle line a stroke can mark the canvas. */
 #define STIRRY_STROKE_REACH 1.25f
 

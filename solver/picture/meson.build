@@ -1,1 +1,1 @@
-solver_sources += files('obstacles.c', 'picture.c')
+solver_sources += files('mips.c', 'obstacles.c', 'picture.c')

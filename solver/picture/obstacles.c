@@ -16,6 +16,7 @@ struct StirryObstacles {
     int *first_run; /* of each row, and one more past the last */
     int block_columns;
     int *block_regions; /* answers most questions without a search */
+    int *block_rings;   /* how many rings of blocks around each are of its region; -1 if mixed */
 };
 
 static const guint8 *mask_row(const StirryObstacles *self, int y)
@@ -129,6 +130,27 @@ static void summarise_blocks(StirryObstacles *self)
     }
 }
 
+/* A chamfer pass: each block learns from the four that come before it, going forward or back. */
+static void count_rings(StirryObstacles *self, int rows, int direction)
+{
+    static const int before[4][2] = {{-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    const int columns = self->block_columns, count = columns * rows;
+    for (int i = direction > 0 ? 0 : count - 1; i >= 0 && i < count; i += direction) {
+        const int region = self->block_regions[i];
+        int rings = region == STIRRY_REGION_MIXED ? -1
+                    : direction > 0               ? count
+                                                  : self->block_rings[i];
+        for (int k = 0; k < 4; k++) {
+            const int x = i % columns + direction * before[k][0];
+            const int y = i / columns + direction * before[k][1], other = y * columns + x;
+            if (x >= 0 && x < columns && y >= 0 && y < rows)
+                rings = MIN(
+                    rings, self->block_regions[other] == region ? self->block_rings[other] + 1 : 0);
+        }
+        self->block_rings[i] = rings;
+    }
+}
+
 StirryObstacles *stirry_obstacles_new(GBytes *mask, int width, int height, gboolean inverted)
 {
     g_assert(g_bytes_get_size(mask) == (size_t)width * height);
@@ -144,6 +166,10 @@ StirryObstacles *stirry_obstacles_new(GBytes *mask, int width, int height, gbool
     for (int i = 0; i < self->first_run[height]; i++)
         self->runs[i].region = self->runs[self->runs[i].region / 2].region;
     summarise_blocks(self);
+    const int block_rows = (height + BLOCK - 1) / BLOCK;
+    self->block_rings = g_new(int, (size_t)self->block_columns *block_rows);
+    count_rings(self, block_rows, 1);
+    count_rings(self, block_rows, -1);
     return self;
 }
 
@@ -159,6 +185,7 @@ static void clear(void *data)
     g_free(self->runs);
     g_free(self->first_run);
     g_free(self->block_regions);
+    g_free(self->block_rings);
 }
 
 void stirry_obstacles_unref(StirryObstacles *obstacles)
@@ -209,6 +236,23 @@ int stirry_obstacles_region_filling(const StirryObstacles *obstacles, StirryRect
     return region;
 }
 
+gboolean stirry_obstacles_are_clear(const StirryObstacles *obstacles, int x, int y, int reach)
+{
+    const int column = CLAMP(x, 0, obstacles->width - 1) >> BLOCK_SHIFT;
+    const int row = CLAMP(y, 0, obstacles->height - 1) >> BLOCK_SHIFT;
+    return obstacles->block_rings[row * obstacles->block_columns + column] >= (reach + BLOCK - 1) >>
+           BLOCK_SHIFT;
+}
+
+void stirry_obstacles_hold_row(const StirryObstacles *obstacles, int y, guint8 *hold)
+{
+    const guint8 *row = mask_row(obstacles, y), flip = obstacles->flip;
+    const int width = obstacles->width;
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        hold[x] = row[x] ^ flip;
+}
+
 void stirry_obstacles_hold_in_row(const StirryObstacles *obstacles, int y, const int *xs, int count,
                                   guint8 *hold)
 {
@@ -219,16 +263,25 @@ void stirry_obstacles_hold_in_row(const StirryObstacles *obstacles, int y, const
 
 StirryGrid *stirry_obstacles_coverage(const StirryObstacles *obstacles, const StirryGrid *shape)
 {
+    return stirry_obstacles_coverage_of(
+        obstacles, (StirryRect){0, 0, obstacles->width, obstacles->height}, shape);
+}
+
+StirryGrid *stirry_obstacles_coverage_of(const StirryObstacles *obstacles, StirryRect rect,
+                                         const StirryGrid *shape)
+{
     StirryGrid *coverage = stirry_grid_new_like(shape);
-    const double across = (double)shape->width / obstacles->width;
-    const double down = (double)shape->height / obstacles->height;
-    for (int y = 0; y < obstacles->height; y++) {
-        const double top = y * down, bottom = MIN((y + 1) * down, shape->height);
+    const double across = (double)shape->width / rect.width;
+    const double down = (double)shape->height / rect.height;
+    for (int y = MAX(rect.y, 0); y < MIN(rect.y + rect.height, obstacles->height); y++) {
+        const double top = (y - rect.y) * down,
+                     bottom = MIN((y - rect.y + 1) * down, shape->height);
         const Run *run = obstacles->runs + obstacles->first_run[y];
         for (int start = 0; start < obstacles->width; start = run++->end) {
             if (!stirry_region_is_obstacle(run->region))
                 continue;
-            const double left = start * across, right = MIN(run->end * across, shape->width);
+            const double left = MAX(start - rect.x, 0) * across;
+            const double right = MIN((run->end - rect.x) * across, shape->width);
             for (int j = (int)top; j < bottom; j++) {
                 const double tall = MIN(bottom, j + 1) - MAX(top, j);
                 float *row = stirry_grid_row(coverage, j);

@@ -39,9 +39,17 @@ void stirry_obstacles_regions_in_row(const StirryObstacles *obstacles, int y, co
 /* Returns the region that fills `rect`, or STIRRY_REGION_MIXED if an edge, hard or feathered, is in
  * it or within a few pixels. */
 int stirry_obstacles_region_filling(const StirryObstacles *obstacles, StirryRect rect);
+/* Returns TRUE only if one region fills all within `reach` of a pixel, each way. It is quick
+ * however far that is, but may say FALSE up to 32 pixels early. */
+gboolean stirry_obstacles_are_clear(const StirryObstacles *obstacles, int x, int y, int reach);
+/* Writes how firmly each pixel of row `y` is held. */
+void stirry_obstacles_hold_row(const StirryObstacles *obstacles, int y, guint8 *hold);
 /* Writes how firmly, from 0 to 255, `count` pixels of row `y` are held, at the columns `xs`. */
 void stirry_obstacles_hold_in_row(const StirryObstacles *obstacles, int y, const int *xs, int count,
                                   guint8 *hold);
 /* Returns, on the cells of `shape`, the share of each that obstacles cover. It is above 0 wherever
  * an obstacle pixel touches the cell. */
 StirryGrid *stirry_obstacles_coverage(const StirryObstacles *obstacles, const StirryGrid *shape);
+/* The same, with the cells laid over `rect`, which may reach beyond the picture. */
+StirryGrid *stirry_obstacles_coverage_of(const StirryObstacles *obstacles, StirryRect rect,
+                                         const StirryGrid *shape);

@@ -38,6 +38,7 @@ static void clear(void *data)
     StirryPicture *picture = data;
     for (size_t i = 0; i < G_N_ELEMENTS(picture->obstacles); i++)
         g_clear_pointer(&picture->obstacles[i], stirry_obstacles_unref);
+    g_clear_pointer(&picture->half, stirry_picture_unref);
     g_clear_pointer(&picture->selection, g_bytes_unref);
     g_mutex_clear(&picture->lock);
     g_free(picture->pixels);

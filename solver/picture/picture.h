@@ -11,7 +11,7 @@ typedef enum { STIRRY_DEPTH_U8, STIRRY_DEPTH_U16, STIRRY_DEPTH_FLOAT } StirryDep
 /* Converts `count` float R'G'B'A pixels in place, unbounded. Called from any thread. */
 typedef void (*StirryConvertFunc)(float *pixels, int count, const void *data);
 
-typedef struct {
+typedef struct StirryPicture {
     int width, height;
     StirryExtent extent;
     StirryDepth depth;
@@ -27,6 +27,7 @@ typedef struct {
     /* private: made when first asked for */
     GMutex lock;
     StirryObstacles *obstacles[2];
+    struct StirryPicture *half;
 } StirryPicture;
 
 /* A rectangle of the picture as drawn at `scale` output pixels to one of its own. */
@@ -54,6 +55,13 @@ static inline guint8 *stirry_picture_pixel(const StirryPicture *picture, int x, 
 {
     return picture->pixels + y * picture->stride +
            (size_t)x * stirry_depth_pixel_bytes(picture->depth);
+}
+
+/* Returns the source's row or column, of `size`, that lies under the centre of the view's `index`.
+ */
+static inline int stirry_view_source_pixel(StirryView view, int index, int size)
+{
+    return (int)CLAMP((index + 0.5) / view.scale, 0, size - 1);
 }
 
 /* Widens `count` pixels to floats. NaN becomes 0, and infinity a large number. */

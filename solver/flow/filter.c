@@ -1,0 +1,319 @@
+#include "solver/flow/filter.h"
+
+#include "solver/flow/cubic.h"
+#include "solver/picture/mips.h"
+
+enum { WIDTH = STIRRY_ORIGINS_WIDTH, MAX_LEVEL = 12, CUBIC_PROBES = 3 };
+
+typedef int Int8 __attribute__((vector_size(32)));
+
+/* A constant wherever it is passed, so that each kind of pixel gets a loop of its own. */
+typedef struct {
+    StirryDepth depth;
+    gboolean has_alpha;
+} Format;
+
+/* The probes of each footprint: a grid of them, in the pixels of one mip level. */
+typedef struct {
+    int level[WIDTH], count[WIDTH], count_across[WIDTH];
+    float x[WIDTH], y[WIDTH];           /* of the first, where 0,0 is a pixel's centre */
+    float step_x[WIDTH], step_y[WIDTH]; /* along the major axis */
+    float across_x[WIDTH], across_y[WIDTH];
+    float share[WIDTH]; /* of each probe */
+} Probes;
+
+typedef struct {
+    StirryPicture *picture;
+    const StirryObstacles *guard;
+    const StirryFootprints *footprints;
+    StirryQuality quality;
+    void *pixels;
+    const StirryJob *job;
+} Filter;
+
+/* --- One probe. Sums are in the depth's own range, multiplied by alpha. --- */
+
+static inline void add_pair(Format format, const guint8 *pixels, const StirryFloat8 *weights,
+                            StirryFloat8 *sum)
+{
+#define WIDENED(p)           \
+    __builtin_convertvector( \
+        ((Int8){(p)[0], (p)[1], (p)[2], (p)[3], (p)[4], (p)[5], (p)[6], (p)[7]}), StirryFloat8)
+    StirryFloat8 pair;
+    if (format.depth == STIRRY_DEPTH_U8)
+        pair = WIDENED(pixels);
+    else if (format.depth == STIRRY_DEPTH_U16)
+        pair = WIDENED((const guint16 *)pixels);
+    else
+        stirry_pixels_to_float(STIRRY_DEPTH_FLOAT, pixels, (float *)&pair, 2);
+#undef WIDENED
+    if (format.has_alpha) {
+        const StirryFloat8 ones = {1, 1, 1, 1, 1, 1, 1, 1};
+        pair *= __builtin_shufflevector(pair, ones, 3, 3, 3, 8, 7, 7, 7, 8);
+    }
+    *sum += pair * *weights;
+}
+
+static inline void add_cubic(Format format, const guint8 *taps, size_t stride, float right,
+                             float down, StirryFloat8 *sum)
+{
+    const StirryFloat4 across = stirry_cubic_weights(right), rows = stirry_cubic_weights(down);
+    StirryFloat8 left_pairs = {0}, right_pairs = {0};
+    for (int j = 0; j < 4; j++, taps += stride) {
+        const StirryFloat8 weight = rows[j] - (StirryFloat8){0};
+        add_pair(format, taps, &weight, &left_pairs);
+        add_pair(format, taps + 2 * stirry_depth_pixel_bytes(format.depth), &weight, &right_pairs);
+    }
+    *sum += left_pairs * __builtin_shufflevector(across, across, 0, 0, 0, 0, 1, 1, 1, 1) +
+            right_pairs * __builtin_shufflevector(across, across, 2, 2, 2, 2, 3, 3, 3, 3);
+}
+
+static inline void add_linear(Format format, const guint8 *taps, size_t stride, float right,
+                              float down, StirryFloat8 *sum)
+{
+    const StirryFloat8 slopes = {-1, -1, -1, -1, 1, 1, 1, 1}, starts = {1, 1, 1, 1, 0, 0, 0, 0};
+    const StirryFloat8 across = slopes * right + starts, below = across * down;
+    const StirryFloat8 above = across - below;
+    add_pair(format, taps, &above, sum);
+    add_pair(format, taps + stride, &below, sum);
+}
+
+/* Copies a square of taps, repeating the picture's edges. With a guard, the pixel `own` stands in
+ * for any of another region. */
+__attribute__((noinline)) static void gather_taps(const StirryPicture *mip, int left, int top,
+                                                  int side, const StirryObstacles *guard,
+                                                  int region, const guint8 *own, guint8 *taps)
+{
+    const int bytes = stirry_depth_pixel_bytes(mip->depth);
+    const int xs[4] = {CLAMP(left, 0, mip->width - 1), CLAMP(left + 1, 0, mip->width - 1),
+                       CLAMP(left + 2, 0, mip->width - 1), CLAMP(left + 3, 0, mip->width - 1)};
+    int regions[4] = {region, region, region, region};
+    for (int j = 0; j < side; j++) {
+        const int y = CLAMP(top + j, 0, mip->height - 1);
+        if (guard)
+            stirry_obstacles_regions_in_row(guard, y, xs, side, regions);
+        for (int i = 0; i < side; i++, taps += bytes)
+            memcpy(taps, regions[i] == region ? stirry_picture_pixel(mip, xs[i], y) : own, bytes);
+    }
+}
+
+static inline void add_probe(Format format, const StirryPicture *mip, int side, float x, float y,
+                             const StirryObstacles *guard, int region, const guint8 *own,
+                             StirryFloat8 *sum)
+{
+    const float column = floorf(x), row = floorf(y);
+    const int bytes = stirry_depth_pixel_bytes(format.depth);
+    const int left = (int)column + 1 - side / 2, top = (int)row + 1 - side / 2;
+    float copies[4 * 4 * 4];
+    const guint8 *taps = (const guint8 *)copies;
+    size_t stride = (size_t)side * bytes;
+    if (G_LIKELY(!guard &&
+                 (left | top | (mip->width - side - left) | (mip->height - side - top)) >= 0)) {
+        stride = mip->stride;
+        taps = mip->pixels + top * stride + (size_t)left * bytes;
+    } else {
+        gather_taps(mip, left, top, side, guard, region, own, (guint8 *)copies);
+    }
+    if (side == 4)
+        add_cubic(format, taps, stride, x - column, y - row, sum);
+    else
+        add_linear(format, taps, stride, x - column, y - row, sum);
+}
+
+/* --- One footprint --- */
+
+/* Probes span a diameter less one pixel, which interpolation itself covers. So they draw apart
+ * gradually, and nothing jumps where their number changes. */
+static inline float probes_over(float diameter, float most)
+{
+    return stirry_clamp((float)(int)(diameter + 0.85f), 1, most);
+}
+
+/* Returns the greatest level plus one, or 0 if there are no footprints. */
+static inline int plan_probes(const StirryFootprints *in, StirryQuality quality,
+                              Probes *restrict out)
+{
+    /* The level is such that the major axis spans up to 8 of its pixels, or 2 in a draft. */
+    const gboolean exact = quality == STIRRY_QUALITY_EXACT;
+    const float major_share = exact ? 0.25f : 0.8f, most = exact ? 8 : 1,
+                most_across = exact ? 2 : 1;
+    int levels = 0;
+#pragma omp simd reduction(max : levels)
+    for (int i = 0; i < in->count; i++) {
+        const float size =
+            stirry_clamp(stirry_max(in->minor[i], in->major[i] * major_share), 1, 1 << MAX_LEVEL);
+        int bits;
+        memcpy(&bits, &size, sizeof bits);
+        const int level = out->level[i] = (bits >> 23) - 127;
+        levels = MAX(levels, level + 1);
+        const float scale = stirry_float_from_bits((uint32_t)(127 - level) << 23);
+        const float major = stirry_min(in->major[i] * scale, most),
+                    minor = stirry_min(in->minor[i] * scale, 2);
+        const float count = probes_over(major, most), across = probes_over(minor, most_across);
+        const float length = count > 1 ? major - 1 : 0, width = across > 1 ? minor - 1 : 0;
+        const float step = length / stirry_max(count - 1, 1), x = in->along_x[i],
+                    y = in->along_y[i];
+        out->count[i] = (int)count;
+        out->count_across[i] = (int)across;
+        out->share[i] = 1 / (count * across);
+        out->step_x[i] = x * step;
+        out->step_y[i] = y * step;
+        out->across_x[i] = -y * width;
+        out->across_y[i] = x * width;
+        out->x[i] = in->x[i] * scale - 0.5f - 0.5f * (x * length - y * width);
+        out->y[i] = in->y[i] * scale - 0.5f - 0.5f * (y * length + x * width);
+    }
+    return levels;
+}
+
+static inline gboolean is_cubic(const Probes *probes, int i)
+{
+    return probes->level[i] == 0 && probes->count[i] <= CUBIC_PROBES;
+}
+
+static inline StirryFloat4 filter_freely(Format format, const StirryPicture *mip, int side,
+                                         const Probes *probes, int i)
+{
+    StirryFloat8 sum = {0};
+    float x = probes->x[i], y = probes->y[i];
+    for (int k = probes->count[i]; k > 0; k--, x += probes->step_x[i], y += probes->step_y[i]) {
+        add_probe(format, mip, side, x, y, NULL, 0, NULL, &sum);
+        if (probes->count_across[i] > 1)
+            add_probe(format, mip, side, x + probes->across_x[i], y + probes->across_y[i], NULL, 0,
+                      NULL, &sum);
+    }
+    return STIRRY_SUM_OF_HALVES(sum) * probes->share[i];
+}
+
+/* Mips mix regions, so near an edge the probes read the picture itself, and those that fall in
+ * another region are left out. */
+static inline StirryFloat4 filter_guarded(Format format, const Filter *work, int side, int i)
+{
+    const StirryFootprints *in = work->footprints;
+    const StirryPicture *picture = work->picture;
+    const int count = (int)probes_over(in->major[i], 6), across = (int)probes_over(in->minor[i], 3);
+    const float step = (in->major[i] - 1) / (float)MAX(count - 1, 1);
+    const float step_across = (in->minor[i] - 1) / (float)MAX(across - 1, 1);
+    StirryFloat8 sum = {0};
+    int taken = 0;
+    /* One more turn takes the centre, which is in the region, if no probe was. */
+    for (int k = 0; k < count * across + (taken == 0); k++) {
+        const gboolean centre = k == count * across;
+        const int column = k % count, row = k / count;
+        const float a = centre ? 0 : step * ((float)column - 0.5f * (float)(count - 1));
+        const float b = centre ? 0 : step_across * ((float)row - 0.5f * (float)(across - 1));
+        const float x = stirry_clamp(in->x[i] + a * in->along_x[i] - b * in->along_y[i], 0,
+                                     (float)picture->width);
+        const float y = stirry_clamp(in->y[i] + a * in->along_y[i] + b * in->along_x[i], 0,
+                                     (float)picture->height);
+        const int own_x = MIN((int)x, picture->width - 1), own_y = MIN((int)y, picture->height - 1);
+        if (!centre && stirry_obstacles_region_at(work->guard, own_x, own_y) != in->region[i])
+            continue;
+        add_probe(format, picture, side, x - 0.5f, y - 0.5f, work->guard, in->region[i],
+                  stirry_picture_pixel(picture, own_x, own_y), &sum);
+        taken++;
+    }
+    return STIRRY_SUM_OF_HALVES(sum) * (1 / (float)taken);
+}
+
+static inline gboolean needs_guard(const Filter *work, const Probes *probes, int i)
+{
+    const StirryFootprints *in = work->footprints;
+    const int reach = (int)stirry_min(0.5f * in->major[i], 1e6f) + (3 << probes->level[i]);
+    return !stirry_obstacles_are_clear(work->guard, (int)in->x[i], (int)in->y[i], reach);
+}
+
+/* --- A row --- */
+
+static inline void filter_row(Format format, const Filter *work, const Probes *probes,
+                              const StirryPicture *const *mips, float *sums)
+{
+    const StirryFootprints *in = work->footprints;
+    const gboolean exact = work->quality == STIRRY_QUALITY_EXACT;
+    for (int i = 0; i < in->count; i++) {
+        const StirryPicture *mip = mips[probes->level[i]];
+        StirryFloat4 *sum = (StirryFloat4 *)sums + i;
+        if (in->skip[i])
+            *sum = (StirryFloat4){0};
+        else if (work->guard && needs_guard(work, probes, i))
+            *sum = filter_guarded(format, work, is_cubic(probes, i) ? 4 : 2, i);
+        else if (exact && is_cubic(probes, i))
+            *sum = filter_freely(format, mip, 4, probes, i);
+        else
+            *sum = filter_freely(format, mip, 2, probes, i);
+    }
+}
+
+static inline void filter_row_of(StirryDepth depth, const Filter *work, const Probes *probes,
+                                 const StirryPicture *const *mips, float *sums)
+{
+    if (work->picture->has_alpha)
+        filter_row((Format){depth, TRUE}, work, probes, mips, sums);
+    else
+        filter_row((Format){depth, FALSE}, work, probes, mips, sums);
+}
+
+/* Turns sums into colours from 0 to 1, no longer multiplied by alpha. */
+static inline void normalise(const StirryPicture *picture, float *sums, int count)
+{
+    const StirryDepth depth = picture->depth;
+    const float unit = depth == STIRRY_DEPTH_U8    ? 1 / 255.f
+                       : depth == STIRRY_DEPTH_U16 ? 1 / 65535.f
+                                                   : 1;
+    StirryFloat4 *pixel = (StirryFloat4 *)sums;
+    if (!picture->has_alpha) {
+        for (int i = 0; i < count; i++)
+            pixel[i] = pixel[i] * (StirryFloat4){unit, unit, unit, 0} + (StirryFloat4){0, 0, 0, 1};
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        const float alpha = pixel[i][3] * unit;
+        pixel[i] *= alpha > 1e-6f ? unit / pixel[i][3] : 0;
+        pixel[i][3] = alpha > 0.99999f ? 1 : alpha > 1e-6f ? alpha : 0;
+    }
+}
+
+/* Beside a highlight far above white, a cubic's undershoot would go far below black. */
+static inline void limit_undershoot(const Filter *work, float *colours)
+{
+    const StirryFootprints *in = work->footprints;
+    const StirryPicture *picture = work->picture;
+    for (int i = 0; i < in->count; i++)
+        for (int c = 0; c < 3; c++)
+            if (colours[4 * i + c] < 0) {
+                const float *own = (const float *)stirry_picture_pixel(
+                    picture, MIN((int)in->x[i], picture->width - 1),
+                    MIN((int)in->y[i], picture->height - 1));
+                colours[4 * i + c] = own[c] < 0 ? colours[4 * i + c] : 0;
+            }
+}
+
+STIRRY_KERNEL(filter_pixels, Filter)
+{
+    const StirryDepth depth = work->picture->depth;
+    Probes probes;
+    const StirryPicture *mips[MAX_LEVEL + 1];
+    const int levels = plan_probes(work->footprints, work->quality, &probes);
+    for (int level = 0; level < levels; level++)
+        mips[level] = stirry_picture_mip(work->picture, level, work->job);
+
+    float colours[4 * WIDTH];
+    if (depth == STIRRY_DEPTH_U8)
+        filter_row_of(STIRRY_DEPTH_U8, work, &probes, mips, colours);
+    else if (depth == STIRRY_DEPTH_U16)
+        filter_row_of(STIRRY_DEPTH_U16, work, &probes, mips, colours);
+    else
+        filter_row_of(STIRRY_DEPTH_FLOAT, work, &probes, mips, colours);
+    normalise(work->picture, colours, end);
+    if (depth == STIRRY_DEPTH_FLOAT)
+        limit_undershoot(work, colours);
+    stirry_pixels_from_float(depth, colours, work->pixels, end);
+}
+
+void stirry_filter(StirryPicture *picture, const StirryObstacles *guard,
+                   const StirryFootprints *footprints, StirryQuality quality, void *pixels,
+                   const StirryJob *job)
+{
+    const Filter work = {picture, guard, footprints, quality, pixels, job};
+    filter_pixels.at_level[job->vector_level](&work, 0, footprints->count);
+}

@@ -1,0 +1,317 @@
+#include "solver/flow/state.h"
+
+#include "solver/flow/bath.h"
+#include "solver/flow/freeze.h"
+#include "solver/flow/motion-private.h"
+#include "solver/flow/tools.h"
+#include "solver/flow/tracer.h"
+
+/* In units a second: a few pixels of the screen. Paint that is nowhere faster comes to rest. */
+static const float REST_SPEED = 0.004f;
+static const float FOLDED_NODES_PER_UNIT = 1024;
+
+struct StirryState {
+    const StirryPicture *picture;
+    gboolean steady;      /* the velocity never changes: the warp engine */
+    StirryGrid *mobility; /* may be NULL */
+    StirryGrid *room;     /* as in a motion */
+    StirryMaterial material;
+
+    StirryBath bath;
+    StirryTracer *tracer; /* has the newest map, until that joins the chain */
+    StirryChain chain;
+
+    StirryObstacles *obstacles, *guard; /* as in a motion */
+    gboolean holds_are_stale;           /* the bath and the tracer have yet to hear of a change */
+    guint8 *mask;                       /* what a `freeze` or `thaw` under way makes of them */
+    gboolean thawing;
+};
+
+static StirryObstacles *ref_unless_null(StirryObstacles *obstacles)
+{
+    return obstacles ? stirry_obstacles_ref(obstacles) : NULL;
+}
+
+static StirryGrid *copy_unless_null(const StirryGrid *grid)
+{
+    return grid ? stirry_grid_copy(grid) : NULL;
+}
+
+static StirryGrid *distance_to_held(const StirryState *state, const StirryGrid *cells)
+{
+    g_autoptr(StirryGrid) held = state->obstacles
+                                     ? stirry_obstacles_coverage(state->obstacles, cells)
+                                     : stirry_grid_new_like(cells);
+    for (int i = 0; state->mobility && i < stirry_grid_count(held); i++)
+        held->values[i] += (float)(state->mobility->values[i] < 0.3f);
+    return stirry_grid_distance(held, G_MINFLOAT);
+}
+
+static void update_holds(StirryState *state, const StirryJob *job)
+{
+    if (!state->holds_are_stale)
+        return;
+    stirry_bath_hold(&state->bath, state->obstacles, state->mobility);
+    stirry_tracer_hold(state->tracer, state->obstacles, state->mobility, job);
+    state->holds_are_stale = FALSE;
+}
+
+StirryState *stirry_state_new(StirryPicture *picture, const StirrySettings *settings,
+                              const StirryStart *start, const StirryJob *job, GError **error)
+{
+    g_autoptr(StirryGrid) cells = stirry_grid_new(picture->extent, (float)settings->resolution);
+    StirryBath bath;
+    if (!stirry_bath_init(&bath, cells, start->open_edges, error))
+        return NULL;
+    StirryObstacles *obstacles = stirry_picture_obstacles(picture, settings->selection);
+    StirryState *state = g_new(StirryState, 1);
+    *state = (StirryState){.picture = picture,
+                           .steady = settings->engine == STIRRY_ENGINE_WARP,
+                           .mobility = copy_unless_null(start->mobility),
+                           .material = stirry_material_of(settings),
+                           .bath = bath,
+                           .tracer = stirry_tracer_new(picture, cells, start->open_edges),
+                           .obstacles = ref_unless_null(obstacles),
+                           .guard = ref_unless_null(obstacles),
+                           .holds_are_stale = obstacles || start->mobility};
+    if (start->open_edges && state->holds_are_stale)
+        state->room = distance_to_held(state, cells);
+    update_holds(state, job);
+    if (start->u)
+        stirry_bath_launch(&state->bath, start->u, start->v, job);
+    return state;
+}
+
+StirryState *stirry_state_copy(const StirryState *state)
+{
+    g_assert(!state->mask);
+    StirryState *copy = g_memdup2(state, sizeof *state);
+    copy->mobility = copy_unless_null(state->mobility);
+    copy->room = copy_unless_null(state->room);
+    copy->bath = stirry_bath_copy(&state->bath);
+    copy->tracer = stirry_tracer_copy(state->tracer);
+    copy->chain = stirry_chain_copy(&state->chain);
+    ref_unless_null(copy->obstacles);
+    ref_unless_null(copy->guard);
+    return copy;
+}
+
+void stirry_state_free(StirryState *state)
+{
+    if (!state)
+        return;
+    stirry_grid_free(state->mobility);
+    stirry_grid_free(state->room);
+    stirry_bath_clear(&state->bath);
+    stirry_tracer_free(state->tracer);
+    stirry_chain_clear(&state->chain);
+    g_clear_pointer(&state->obstacles, stirry_obstacles_unref);
+    g_clear_pointer(&state->guard, stirry_obstacles_unref);
+    g_free(state->mask);
+    g_free(state);
+}
+
+gboolean stirry_state_is_moving(const StirryState *state)
+{
+    return state->bath.top_speed > 0;
+}
+
+StirryMaterial stirry_state_material(const StirryState *state)
+{
+    return state->material;
+}
+
+StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job)
+{
+    StirryMotion parts = {
+        state->picture->width,
+        state->picture->height,
+        stirry_chain_copy(&state->chain),
+        {stirry_grid_copy(state->bath.velocity[0]), stirry_grid_copy(state->bath.velocity[1])},
+        ref_unless_null(state->obstacles),
+        ref_unless_null(state->guard),
+        copy_unless_null(state->room)};
+    stirry_chain_append(&parts.chain, stirry_tracer_map(state->tracer, job));
+    return stirry_motion_new(parts);
+}
+
+void stirry_state_hold_in_row(const StirryState *state, int y, const int *xs, int count,
+                              guint8 *hold)
+{
+    if (state->mask)
+        for (int i = 0; i < count; i++)
+            hold[i] = state->mask[(size_t)y * state->picture->width + xs[i]];
+    else if (state->obstacles)
+        stirry_obstacles_hold_in_row(state->obstacles, y, xs, count, hold);
+    else
+        memset(hold, 0, count);
+}
+
+/* --- The fluid --- */
+
+static void close_traced_map(StirryState *state, const StirryJob *job)
+{
+    stirry_chain_append(&state->chain, stirry_tracer_map(state->tracer, job));
+    stirry_tracer_restart(state->tracer);
+}
+
+static void tick(StirryState *state, const StirryJob *job)
+{
+    const float unit = stirry_pixels_per_unit(state->picture->width, state->picture->height);
+    const StirryBath *bath = &state->bath;
+    /* Closing and folding are the dearest steps, so they come in different ticks. */
+    stirry_chain_shorten(&state->chain,
+                         stirry_min(stirry_max(unit / FOLDED_NODES_PER_UNIT, 1),
+                                    stirry_tracer_spacing(state->tracer).x),
+                         job);
+    if (stirry_tracer_is_full(state->tracer))
+        close_traced_map(state, job);
+    if (!state->steady)
+        stirry_bath_step(&state->bath, state->material, job);
+    stirry_tracer_advance(state->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
+                          1.f / STIRRY_TICKS_PER_SECOND, job);
+}
+
+static StirryBox wait_a_tick(StirryState *state, const StirryJob *job)
+{
+    if (!stirry_state_is_moving(state))
+        return STIRRY_NOWHERE;
+    update_holds(state, job);
+    tick(state, job);
+    if (state->bath.top_speed < REST_SPEED)
+        stirry_bath_stop(&state->bath);
+    return STIRRY_EVERYWHERE;
+}
+
+/* Returns where the hand is at `beat`, after any jump at that very moment. */
+static StirryGesturePoint hand_at(const StirryGesture *gesture, int beat)
+{
+    guint low = 0, high = gesture->points->len - 1;
+    while (low < high) {
+        const guint middle = (low + high + 1) / 2;
+        if (stirry_gesture_point(gesture, middle).beat <= beat)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    const StirryGesturePoint a = stirry_gesture_point(gesture, low);
+    if (a.beat >= beat || low + 1 == gesture->points->len)
+        return a;
+    const StirryGesturePoint b = stirry_gesture_point(gesture, low + 1);
+    const float share = (float)(beat - a.beat) / (float)(b.beat - a.beat);
+    return (StirryGesturePoint){stirry_mix(a.x, b.x, share), stirry_mix(a.y, b.y, share), beat,
+                                stirry_mix(a.pressure, b.pressure, share)};
+}
+
+static StirryBox stir_a_tick(StirryState *state, const StirryGesture *gesture, int index,
+                             const StirryJob *job)
+{
+    const StirryGesturePoint first = stirry_gesture_point(gesture, 0);
+    const int beat = index * STIRRY_BEATS_PER_TICK;
+    const StirryGesturePoint from = beat > first.beat ? hand_at(gesture, beat) : first;
+    const StirryGesturePoint to = hand_at(gesture, beat + STIRRY_BEATS_PER_TICK);
+    const gboolean still = from.x == to.x && from.y == to.y;
+    if (beat + STIRRY_BEATS_PER_TICK < first.beat || (still && !stirry_state_is_moving(state)))
+        return wait_a_tick(state, job);
+    const StirryExtent extent = state->picture->extent;
+    update_holds(state, job);
+    stirry_bath_stir(&state->bath, &gesture->brush, extent,
+                     (StirryPoint){from.x * extent.width, from.y * extent.height},
+                     (StirryPoint){to.x * extent.width, to.y * extent.height}, to.pressure);
+    if (still)
+        return wait_a_tick(state, job);
+    tick(state, job);
+    return STIRRY_EVERYWHERE;
+}
+
+static void set_material(StirryMaterial *material, StirryMaterial changes)
+{
+    material->viscosity = isnan(changes.viscosity) ? material->viscosity : changes.viscosity;
+    material->vorticity = isnan(changes.vorticity) ? material->vorticity : changes.vorticity;
+    material->drag = isnan(changes.drag) ? material->drag : changes.drag;
+}
+
+/* --- Brushes --- */
+
+static void liquify(StirryState *state, const StirrySweep *sweep, const StirryJob *job)
+{
+    StirryChain *chain = &state->chain;
+    close_traced_map(state, job);
+    /* What has always stood still has nothing to reconstruct, and needs no margin kept clear. */
+    const gboolean unhindered =
+        sweep->brush.tool == STIRRY_TOOL_RECONSTRUCT && state->obstacles == state->guard;
+    const int dabs = stirry_liquify_dabs(sweep);
+    for (int i = 0; i < dabs && !stirry_job_cancelled(job, NULL); i++) {
+        if (!chain->ends_in_liquify) {
+            chain->maps[chain->count++] =
+                stirry_map_new(state->picture->width, state->picture->height);
+            chain->ends_in_liquify = TRUE;
+        }
+        stirry_liquify_dab(chain, sweep, i, unhindered ? NULL : state->obstacles, job);
+    }
+}
+
+static StirryBox play_sweep(StirryState *state, const StirryGesture *gesture, guint index,
+                            const StirryJob *job)
+{
+    const StirrySweep sweep = stirry_sweep_to(gesture, index, state->picture);
+    const StirryTool tool = gesture->brush.tool;
+    if (tool == STIRRY_TOOL_FREEZE || tool == STIRRY_TOOL_THAW) {
+        if (!state->mask)
+            state->mask = stirry_freeze_mask(state->picture, state->obstacles);
+        state->thawing = (tool == STIRRY_TOOL_THAW) != gesture->brush.reverse;
+        stirry_freeze_paint(state->picture, state->mask, &sweep, state->thawing ? 0 : 255);
+    } else {
+        liquify(state, &sweep, job);
+    }
+    return stirry_sweep_box(&sweep);
+}
+
+void stirry_state_finish(StirryState *state, const StirryJob *job)
+{
+    if (!state->mask)
+        return;
+    g_autoptr(StirryObstacles) old_guard = state->guard;
+    g_autoptr(StirryObstacles) old = state->obstacles;
+    state->obstacles = stirry_freeze_obstacles(state->picture, g_steal_pointer(&state->mask));
+    state->holds_are_stale = TRUE;
+    const gboolean unmoved =
+        state->chain.count == 0 && stirry_map_channels(stirry_tracer_map(state->tracer, job)) == 0;
+    if (unmoved || (state->thawing && old == old_guard))
+        state->guard = ref_unless_null(state->obstacles);
+    else if (state->thawing)
+        state->guard = stirry_freeze_common(state->picture, old_guard, state->obstacles);
+    else
+        state->guard = ref_unless_null(old_guard);
+}
+
+/* --- Lines --- */
+
+int stirry_state_pieces(const StirryGesture *gesture)
+{
+    const guint points = gesture->points->len;
+    if (gesture->brush.tool == STIRRY_TOOL_STIR) {
+        const int beats = stirry_gesture_point(gesture, points - 1).beat;
+        return MAX((beats + STIRRY_BEATS_PER_TICK - 1) / STIRRY_BEATS_PER_TICK, points > 1);
+    }
+    if (gesture->brush.tool == STIRRY_TOOL_WAIT)
+        return gesture->wait_ticks;
+    return stirry_tool_is_brush(gesture->brush.tool) ? (int)points : 1;
+}
+
+StirryBox stirry_state_play(StirryState *state, const StirryGesture *gesture, int piece,
+                            const StirryJob *job)
+{
+    const StirryTool tool = gesture->brush.tool;
+    if (tool == STIRRY_TOOL_STIR)
+        return stir_a_tick(state, gesture, piece, job);
+    if (tool == STIRRY_TOOL_WAIT)
+        return wait_a_tick(state, job);
+    if (stirry_tool_is_brush(tool))
+        return play_sweep(state, gesture, piece, job);
+    if (tool == STIRRY_TOOL_SET)
+        set_material(&state->material, gesture->material);
+    if (tool == STIRRY_TOOL_SETTLE)
+        stirry_bath_stop(&state->bath);
+    return STIRRY_NOWHERE;
+}
