@@ -11,7 +11,8 @@ typedef struct {
     StirryStroke stroke;
     float inverse_radius, length_radii, inverse_length_radii;
     float clarity[STREAK_SIZES]; /* streaks that the pixels are too large for fade out */
-    float slant, lean, phase;
+    float phase, slant, lean, twist;
+    float point, inverse_landing_radii; /* it lands this much narrower, and spreads over this far */
     float drying, inverse_rim_pixels, depth_pixels;
 } Brush;
 
@@ -40,13 +41,16 @@ static Brush load_brush(const StirryStroke *stroke, float pixels_per_unit, float
     brush.length_radii = 2 * stroke->half_length / stroke->radius + 1.6f;
     brush.inverse_length_radii = 1 / brush.length_radii;
     for (int size = 0; size < STREAK_SIZES; size++)
-        brush.clarity[size] = stirry_ramp(radius / streaks_per_radius[size], 0.5f, 1.7f);
-    brush.slant = 0.45f * stirry_random_signed(stroke->key, 100);
+        brush.clarity[size] = stirry_ramp(radius / streaks_per_radius[size], 0.35f, 1.3f);
+    brush.point = 0.65f * stirry_random(stroke->key, 103);
+    brush.inverse_landing_radii = 3 * brush.inverse_length_radii;
+    brush.twist = 0.4f * stirry_random_signed(stroke->key, 104);
+    brush.slant = 0.6f * stirry_random_signed(stroke->key, 100);
     brush.lean = stirry_random_signed(stroke->key, 101);
     brush.phase = 20 + 8 * stirry_random(stroke->key, 102);
     brush.drying = stroke->dryness * (0.75f + 0.8f * bareness);
-    brush.inverse_rim_pixels = 1 / stirry_max(0.2f * radius, 1);
-    brush.depth_pixels = 0.2f * radius * stroke->thickness;
+    brush.inverse_rim_pixels = 1 / stirry_max(0.26f * radius, 1);
+    brush.depth_pixels = (0.2f * radius + 0.45f * stirry_min(radius / 3, 1)) * stroke->thickness;
     /* A line thinner than a pixel is drawn a pixel wide, and that much fainter. */
     brush.stroke.opacity *= stirry_min(2 * radius, 1);
     return brush;
@@ -63,15 +67,18 @@ static inline void brush_block(const Brush *brush, int x, int y, const float *re
         const StirryPlace place = stirry_footprint_lane(&brush->shape, x, y, lane);
         const float run = place.along * brush->inverse_radius + 0.8f;
         const float done = stirry_unit(run * brush->inverse_length_radii);
-        const Pair sway = noise_pair(stroke->key, stirry_max(run * 0.45f + brush->phase, 0));
-        const Pair tremor = noise_pair(stroke->key + 1, stirry_max(run * 1.7f + brush->phase, 0));
-        const float side = place.across * brush->inverse_radius + 0.07f * sway.first;
-        const float width = (0.96f + 0.09f * sway.second) * (1 - stroke->taper * done * done);
+        const Pair sway = noise_pair(stroke->key, stirry_max(run * 0.4f + brush->phase, 0));
+        const Pair tremor = noise_pair(stroke->key + 1, stirry_max(run * 1.3f + brush->phase, 0));
+        const float side = place.across * brush->inverse_radius + 0.08f * sway.first;
+        const float landing = stirry_unit(1 - run * brush->inverse_landing_radii);
+        const float width = (0.95f + 0.1f * sway.second) *
+                            (1 - stroke->taper * done * done - brush->point * landing * landing);
         const float v = stirry_clamp(side / width, -2, 2), v2 = v * v;
 
         /* Each size of streak shifts between two patterns along the way, so none runs true. */
         const float drift = 0.5f + 0.5f * sway.second, flicker = 0.5f + 0.5f * tremor.first;
-        const float at = v + 0.02f * tremor.second + brush->phase;
+        const float at = 0.5f * (v + stirry_clamp(side, -2, 2)) + 0.025f * tremor.second +
+                         brush->twist * done + brush->phase;
         const Pair locks = noise_pair(stroke->key + 2, at * streaks_per_radius[LOCKS]);
         const Pair clumps = noise_pair(stroke->key + 3, at * streaks_per_radius[CLUMPS]);
         const Pair bristles = noise_pair(stroke->key + 4, at * streaks_per_radius[BRISTLES]);
@@ -80,43 +87,50 @@ static inline void brush_block(const Brush *brush, int x, int y, const float *re
         const float bristle =
             stirry_mix(bristles.first, bristles.second, flicker) * brush->clarity[BRISTLES];
 
-        /* How far inside the mark this is, in radii: from its sides, its blunt start and its end,
-         * where each clump of bristles lifts off in its own time. */
+        /* How far inside the mark this is, in radii: from its sides, its start and its end, where
+         * each clump of bristles lifts off in its own time. */
         const float tooth = block->tooth[lane];
-        const float fray = (side > 0 ? tremor.first : tremor.second) * 0.05f + 0.025f * tooth;
+        const float fray = (side > 0 ? tremor.first : tremor.second) * 0.07f + 0.045f * tooth;
         const float from_side = width - fabsf(side) + fray;
-        const float from_start =
-            run - 0.15f - 0.55f * v2 * v2 - 0.2f * v2 + brush->slant * v + 0.14f * clump;
-        const float from_end = 0.5f * (brush->length_radii - run - 0.8f * v2) +
-                               stroke->dryness * (0.45f * lock + 0.4f * clump - 0.1f);
+        const float from_start = run - 0.3f - 0.35f * v2 * v2 - 0.25f * v2 + brush->slant * v +
+                                 0.22f * lock + 0.2f * clump + 0.06f * tooth;
+        const float from_end =
+            0.5f * (brush->length_radii - run - 0.6f * v2) +
+            stroke->dryness * (0.6f * lock + 0.6f * clump + 0.25f * bristle - 0.2f);
         const float inside = stirry_min(from_side, stirry_min(from_start, from_end)) * radius;
 
-        /* As the load runs out, paint catches only on the top of the weave and of older paint. */
-        const float load = 1 - brush->drying * (0.9f * done * done + 0.3f * v2 * v2) +
-                           0.22f * lock + 0.3f * clump + 0.2f * bristle + 0.26f * tooth;
-        const float cover = stirry_unit(inside + 0.5f) * stirry_unit(load * 5 - 0.9f) *
+        /* The hand presses more on one side. On the other, and as the load runs out, paint catches
+         * only on the top of the weave. */
+        const float light_side = stirry_unit(brush->lean * v + 0.35f * sway.first);
+        const float load = 1 - brush->drying * (done * done + (0.25f + 0.75f * light_side) * v2) +
+                           0.2f * lock + 0.36f * clump + 0.26f * bristle + 0.27f * tooth;
+        const float cover = stirry_unit(inside + 0.5f) * stirry_unit(load * 5 - 1) *
                             stroke->opacity * allowed[lane];
 
         /* It carries its second colour in streaks, and drags up the wet paint under it. */
-        const float second = stirry_unit(0.3f + 1.1f * locks.second * brush->clarity[LOCKS] +
-                                         0.6f * clump + 0.25f * bristle + 0.5f * (done - 0.5f));
+        const float second = stirry_unit(0.3f + 0.9f * locks.second * brush->clarity[LOCKS] +
+                                         0.7f * clump + 0.4f * bristle + 0.5f * (done - 0.5f));
         const float dragged =
-            stroke->dryness * stirry_clamp(0.55f * done - 0.12f - 0.35f * clump, 0, 0.6f);
+            stirry_clamp(stroke->dryness * (0.6f * done + 0.45f * light_side * v2 - 0.15f -
+                                            0.5f * clump - 0.4f * bristle),
+                         0, 0.75f);
         const float laid = cover * (1 - dragged);
         for (int c = 0; c < 3; c++)
             block->colour[c][lane] =
                 stirry_mix(block->colour[c][lane],
                            stirry_mix(stroke->colours[0][c], stroke->colours[1][c], second), laid);
 
-        /* Paint heaps up where the brush lands, and is ploughed out to its sides. */
-        const float rim = stirry_unit(inside * brush->inverse_rim_pixels + 0.3f);
-        const float heap = stirry_unit(1.2f - 0.55f * run);
-        const float bank =
-            stirry_min(v2 * v2, 1) * (0.55f + 0.5f * brush->lean * v + 0.3f * sway.first);
-        const float body = 0.6f - 0.4f * done + 0.7f * heap * heap + bank * (1 - 0.6f * done) +
-                           0.22f * lock + 0.2f * clump + 0.085f * bristle;
+        /* Paint heaps up where the brush lands, and is ploughed out to the side that is pressed. */
+        const float rim = stirry_unit(inside * brush->inverse_rim_pixels + 0.2f);
+        const float heap = stirry_unit(1.2f - 0.5f * run);
+        const float bank = stirry_min(v2 * v2, 1) *
+                           stirry_max(0.2f - 0.8f * brush->lean * v + 0.55f * tremor.second, -0.3f);
+        const float body = (0.6f - 0.55f * done) * (1 - 0.8f * light_side) +
+                           heap * heap * (0.6f + 0.4f * clump) + bank * (1 - 0.6f * done) +
+                           0.32f * lock + 0.3f * clump + 0.13f * bristle +
+                           0.06f * tremor.first * clumps.second;
         const float under = block->height[lane];
-        const float over = under * (1 - 0.72f * rim) + brush->depth_pixels * body * rim * (2 - rim);
+        const float over = under * (1 - 0.82f * rim) + brush->depth_pixels * body * rim * (2 - rim);
         block->height[lane] = stirry_mix(under, over, cover);
     }
 }

@@ -227,8 +227,9 @@ StirryComposition *stirry_composition_new(const StirryStudy *study, const Stirry
 
     composition->across = stirry_grid_new_like(stream);
     composition->band = stirry_grid_new_like(stream);
-    stirry_swirls_stream(&work.swirls, stream);
-    stirry_swirls_dye(&work.swirls, composition->across, composition->band);
+    stirry_swirls_across(&work.swirls, composition->across);
+    stirry_swirls_stream(&work.swirls, composition->across, stream);
+    stirry_swirls_band(&work.swirls, composition->across, composition->band);
     for_each_mark(&work, STIRRY_TOOL_CURRENT, mark_current);
     composition->start = make_start(&work);
     stirry_grid_blur(composition->open, 0.005f, job);

@@ -1,6 +1,6 @@
 #include "solver/paint/ground.h"
 
-enum { CELLS = 192, THREADS_PER_UNIT = 760, SIDE = STIRRY_SURFACE_SIDE };
+enum { CELLS = 192, THREADS_PER_UNIT = 860, LUMPS_PER_UNIT = 620, SIDE = STIRRY_SURFACE_SIDE };
 
 struct StirryGround {
     StirryGrid *shape;
@@ -37,7 +37,7 @@ STIRRY_KERNEL(wash_rows, Washing)
         for (int x = 0; x < width; x++) {
             const StirryPoint at = stirry_grid_centre(ground->shape, x, y);
             const float patches = stirry_noise_2d(work->mixer->key, 45 * at.x, 45 * at.y);
-            cells[x][3] = (0.8f + 0.5f * patches) * (1 - stirry_grid_at(guide->skin, at)) *
+            cells[x][3] = (0.8f + 0.5f * patches) * (1 - stirry_grid_at(guide->tender, at)) *
                           stirry_ramp(stirry_grid_at(guide->soft.l, at), -0.1f, 0.5f);
         }
     }
@@ -69,21 +69,22 @@ void stirry_ground_free(StirryGround *ground)
 /* The threads that run one way, met by the pixels of a row or a column. */
 typedef struct {
     float over[SIDE];  /* 1 on a thread's crown, and -1 on its neighbour's */
-    float stout[SIDE]; /* no two threads are alike */
+    float crest[SIDE]; /* how high the thread stands; no two are alike */
 } Threads;
 
 static inline void spin_threads(Threads *threads, uint32_t key, int first_pixel,
                                 float pixels_per_unit)
 {
     const float per_pixel = THREADS_PER_UNIT / pixels_per_unit;
-    const float clarity = stirry_ramp(1 / per_pixel, 1.2f, 3);
+    const float clarity = stirry_ramp(1 / per_pixel, 2, 4);
 #pragma omp simd
     for (int i = 0; i < SIDE; i++) {
         const float at = ((float)(first_pixel + i) + 0.5f) * per_pixel;
         const float uneven = at + 0.45f * stirry_noise(key, 0.4f * at);
         const float pairs = uneven / 2 - (float)stirry_floor(uneven / 2);
         threads->over[i] = clarity * stirry_sin(2 * STIRRY_PI * pairs);
-        threads->stout[i] = clarity * stirry_noise(key + 1, 0.8f * at);
+        threads->crest[i] = 0.55f * (threads->over[i] * threads->over[i] - clarity * clarity / 2) +
+                            0.25f * clarity * stirry_noise(key + 1, 0.8f * at);
     }
 }
 
@@ -153,7 +154,9 @@ STIRRY_KERNEL(prime_rows, Priming)
     StirrySurface *surface = work->surface;
     const int width = surface->area.width, columns = ground->shape->width;
     const float bareness = 2.2f * work->priming->bareness, opacity = work->priming->opacity;
-    const float thread_height = 0.07f * opacity * surface->pixels_per_unit / THREADS_PER_UNIT;
+    const float thread_height = 0.1f * opacity * surface->pixels_per_unit / THREADS_PER_UNIT;
+    const float per_lump = LUMPS_PER_UNIT / surface->pixels_per_unit;
+    const float lumps = 0.75f * stirry_ramp(1 / per_lump, 0.8f, 2);
     Threads warp, weft;
     spin_threads(&warp, 1, surface->area.x, surface->pixels_per_unit);
     spin_threads(&weft, 3, surface->area.y, surface->pixels_per_unit);
@@ -180,10 +183,12 @@ STIRRY_KERNEL(prime_rows, Priming)
             keep_wash_to_regions(work, y, wash);
 #pragma omp simd
         for (int x = 0; x < width; x++) {
-            const float crossing = warp.over[x] * weft.over[y];
-            tooth[x] = 0.6f * (fabsf(warp.over[x]) + fabsf(weft.over[y])) * fabsf(crossing) -
-                       0.3f * (warp.over[x] * warp.over[x] + weft.over[y] * weft.over[y]) +
-                       0.3f * crossing + 0.4f * (warp.stout[x] + weft.stout[y]);
+            /* Threads go over and under, and the priming on them is lumpy. */
+            const float weave = 0.12f * warp.over[x] * weft.over[y] + warp.crest[x] + weft.crest[y];
+            const float east = (float)(surface->area.x + x) * per_lump,
+                        south = (float)(surface->area.y + y) * per_lump;
+            tooth[x] = weave + lumps * stirry_noise_2d(5, 0.8f * east + 0.6f * south,
+                                                       0.8f * south - 0.6f * east);
             height[x] = thread_height * tooth[x];
             const float bare =
                 0.9f * stirry_unit(wash[3][x] * bareness * (1 - 0.8f * tooth[x]) - 0.12f);

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t key;
     StirryGrid *origin_x, *origin_y; /* on fine cells, then on middle ones */
     StirryGrid *across;              /* the composition's dye, moved */
+    StirryAxes velocity;             /* a plain vector */
     StirryAxes current, wave;
     StirryForm near_form, wide_form;
 } Guiding;
@@ -48,6 +49,7 @@ STIRRY_KERNEL(move_dyes, Guiding)
 {
     const StirryGuide *guide = work->guide;
     const StirryGrid across = *work->composition->across, band = *work->composition->band;
+    const StirryGrid tender = *work->study->tender;
     const int width = work->across->width;
 #pragma omp simd
     for (int i = begin * width; i < end * width; i++) {
@@ -55,6 +57,7 @@ STIRRY_KERNEL(move_dyes, Guiding)
         const StirryGridTap tap = stirry_grid_tap(&across, origin);
         const float below = stirry_grid_read(&across, tap);
         work->across->values[i] = below;
+        guide->tender->values[i] = stirry_grid_read(&tender, tap);
         guide->band->values[i] = stirry_grid_read(&band, tap);
         guide->ribbons->values[i] = 0.8f * stirry_noise_2d(work->key, 3 * origin.x, 24 * below) +
                                     0.6f * stirry_noise_2d(work->key + 1, 7 * origin.x, 60 * below);
@@ -82,8 +85,8 @@ STIRRY_KERNEL(follow_current, Guiding)
             const StirryPoint second = stirry_axis(of_y[x].y, -of_y[x].x);
             const StirryPoint drawn = {first.x + second.x, first.y + second.y};
             const StirryPoint axis =
-                stirry_scaled_to((StirryPoint){free[x] * ribbon.x + 0.3f * drawn.x,
-                                               free[x] * ribbon.y + 0.3f * drawn.y},
+                stirry_scaled_to((StirryPoint){free[x] * ribbon.x + 0.12f * drawn.x,
+                                               free[x] * ribbon.y + 0.12f * drawn.y},
                                  1);
             axis_x[x] = axis.x;
             axis_y[x] = axis.y;
@@ -140,7 +143,8 @@ STIRRY_KERNEL(choose_directions, Guiding)
         guide->broad.x->values[i] = broad.x;
         guide->broad.y->values[i] = broad.y;
         guide->edge->values[i] *=
-            (1 - guide->halo->values[i]) * stirry_form_agreement(&near, i) / (2.2f * clutter + 30);
+            stirry_ramp(guide->halo->values[i], 0.2f, 0) * stirry_form_agreement(&near, i) *
+            stirry_ramp(guide->tender->values[i], 0.7f, 0.35f) / (2.6f * clutter + 30);
         guide->narrow.x->values[i] += 10 * broad.x;
         guide->narrow.y->values[i] += 10 * broad.y;
     }
@@ -164,25 +168,20 @@ static void circle_the_lights(const StirryGuide *guide)
     }
 }
 
-static void find_skin_and_texture(StirryGuide *guide, const StirryGrid *energy,
-                                  const StirryGrid *coarse, const StirryJob *job)
+static StirryGrid *find_texture(const StirryStudy *study, const StirryGrid *energy,
+                                const StirryJob *job)
 {
     /* Capped, an edge counts for no more than grain does, and so only grain all over adds up. */
     g_autoptr(StirryGrid) grain = stirry_grid_new_like(energy);
     for (int i = 0; i < stirry_grid_count(grain); i++)
-        grain->values[i] = stirry_min(energy->values[i] * (1 / 22.f), 1);
-    guide->texture = stirry_grid_softened(grain, coarse, 0.022f, job);
-
-    g_auto(StirryColours) colours = stirry_colours_softened(&guide->soft, coarse, 0, job);
-    guide->skin = stirry_grid_new_like(coarse);
-    for (int i = 0; i < stirry_grid_count(coarse); i++)
-        guide->skin->values[i] = stirry_lab_skin_likeness(stirry_colours_get(&colours, i));
-    stirry_grid_blur(guide->skin, 0.012f, job);
-    for (int i = 0; i < stirry_grid_count(coarse); i++) {
-        const float free = stirry_grid_at(guide->free, stirry_grid_centre_of(coarse, i));
-        guide->skin->values[i] = stirry_ramp(guide->skin->values[i], 0.25f, 0.65f) * (1 - free) *
-                                 stirry_ramp(guide->texture->values[i], 0.85f, 0.68f);
-    }
+        grain->values[i] = stirry_min(energy->values[i] * (1 / 60.f), 1);
+    StirryGrid *texture = stirry_grid_softened(grain, study->skin, 0.022f, job);
+    /* What has the colour of skin may be a hand, or a face that was not found. */
+    g_autoptr(StirryGrid) skin = stirry_grid_softened(study->skin, study->skin, 0.01f, job);
+    for (int i = 0; i < stirry_grid_count(texture); i++)
+        texture->values[i] =
+            stirry_ramp(texture->values[i], 0.4f, 0.9f) * (1 - 0.7f * skin->values[i]);
+    return texture;
 }
 
 static void read_forms(Guiding *work, const StirryJob *job)
@@ -193,7 +192,8 @@ static void read_forms(Guiding *work, const StirryJob *job)
     g_auto(StirryForm) sharp = stirry_form_of(&guide->soft, job);
     guide->narrow = (StirryAxes){stirry_grid_softened(sharp.x, middle, 0.0025f, job),
                                  stirry_grid_softened(sharp.y, middle, 0.0025f, job)};
-    find_skin_and_texture(guide, sharp.energy, coarse, job);
+    guide->key = stirry_grid_softened(guide->soft.l, coarse, 0.06f, job);
+    guide->texture = find_texture(work->study, sharp.energy, job);
 
     stirry_grid_blur(guide->soft.l, 0.0026f, job);
     stirry_grid_blur(guide->soft.a, 0.0026f, job);
@@ -222,6 +222,7 @@ static void move_picture(Guiding *work, const StirryJob *job)
     work->origin_x = middle_x;
     work->origin_y = middle_y;
     work->across = across;
+    guide->tender = stirry_grid_new_like(middle);
     guide->band = stirry_grid_new_like(middle);
     guide->ribbons = stirry_grid_new_like(middle);
     stirry_run(job, &move_dyes, work, middle->height, 32);
@@ -256,6 +257,8 @@ StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *s
     read_forms(&work, job);
     work.wave = make_waves(&work, middle, job);
     guide->halo = stirry_lights_halo(guide->lights, guide->soft.l);
+    if (guide->lights->len)
+        stirry_grid_blur(guide->halo, 0.003f, job);
     guide->broad = (StirryAxes){stirry_grid_new_like(middle), stirry_grid_new_like(middle)};
     stirry_run(job, &choose_directions, &work, middle->height, 32);
     circle_the_lights(guide);
@@ -281,8 +284,8 @@ static void clear(void *data)
     stirry_colours_clear(&guide->soft);
     clear_axes(&guide->broad);
     clear_axes(&guide->narrow);
-    StirryGrid *grids[] = {guide->free, guide->band, guide->ribbons, guide->halo,
-                           guide->edge, guide->skin, guide->texture};
+    StirryGrid *grids[] = {guide->free, guide->band,   guide->ribbons, guide->halo,
+                           guide->edge, guide->tender, guide->key,     guide->texture};
     stirry_grids_free(grids, G_N_ELEMENTS(grids));
 }
 

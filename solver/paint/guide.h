@@ -23,10 +23,11 @@ typedef struct {
     StirryGrid *band;         /* 0 to 1: the composition's pale band */
     StirryGrid *ribbons;      /* about -1 to 1: light and dark streaks along the current */
     StirryGrid *halo;         /* 0 to 1: where rings show */
+    StirryGrid *tender;       /* the study's, moved */
     StirryGrid *edge;         /* above 1 on edges that deserve a contour */
 
     /* On coarse cells. */
-    StirryGrid *skin;    /* 0 to 1: smooth and skin-coloured, so to be painted gently */
+    StirryGrid *key;     /* the lightness of the neighbourhood */
     StirryGrid *texture; /* 0 to 1: detail all over, such as grass, so to be simplified */
 } StirryGuide;
 

@@ -5,7 +5,7 @@
 
 typedef enum {
     EVERYWHERE,
-    ACCENTS,       /* scattered, and not on skin */
+    ACCENTS,       /* scattered, and not on faces */
     CONTOURS,      /* along strong edges */
     WHERE_MISSING, /* where the layers so far differ from the picture */
 } Placing;
@@ -27,8 +27,8 @@ static const Layer layers[] = {
     {ACCENTS, 0.0032f, 6.0f, 7.0f, 0.10f, 1.00f, 0.70f, 1.25f},
     {WHERE_MISSING, 0.0028f, 4.5f, 2.6f, 0.09f, 0.40f, 0.40f, 1.00f, 0.045f},
     {WHERE_MISSING, 0.0016f, 4.5f, 2.4f, 0.10f, 0.20f, 0.25f, 0.90f, 0.060f, TRUE},
-    {CONTOURS, 0.0017f, 17.0f, 4.5f, 0, 0.30f, 0.55f, 0.80f},
-    {WHERE_MISSING, 0.0010f, 3.5f, 2.4f, 0.10f, 0.08f, 0.10f, 0.60f, 0.095f, TRUE},
+    {WHERE_MISSING, 0.0010f, 3.5f, 2.2f, 0.10f, 0.08f, 0.10f, 0.60f, 0.095f, TRUE},
+    {CONTOURS, 0.0019f, 15.0f, 5.0f, 0, 0.30f, 0.55f, 0.80f},
 };
 
 /* One layer's strokes: at most one in each square of a lattice. Its random numbers come from the
@@ -70,13 +70,12 @@ static float find_peak(const StirryGrid *grid, StirryPoint corner, float pitch, 
 static float error_allowed(const Laying *work, StirryPoint at)
 {
     const StirryGuide *guide = work->mixer->guide;
-    const int coarse = stirry_grid_index(guide->skin, at),
-              middle = stirry_grid_index(guide->free, at);
-    const float skin = guide->skin->values[coarse];
-    const float texture = stirry_ramp(guide->texture->values[coarse], 0.45f, 0.95f) * (1 - skin);
+    const int middle = stirry_grid_index(guide->free, at);
+    const float tender = guide->tender->values[middle];
+    const float texture = stirry_grid_at(guide->texture, at) * stirry_ramp(tender, 0.6f, 0);
     return (1 + (work->layer->narrow ? 1.3f : 0.6f) * texture + 1.5f * guide->free->values[middle] +
             20 * guide->halo->values[middle]) *
-           (1 - 0.5f * skin);
+           (1 - 0.62f * tender);
 }
 
 static gboolean find_seed(const Laying *work, StirryPoint corner, uint32_t key, StirryPoint *seed)
@@ -93,7 +92,7 @@ static gboolean find_seed(const Laying *work, StirryPoint corner, uint32_t key, 
         return TRUE;
     case ACCENTS:
         return luck < (0.6f + 0.3f * stirry_grid_at(guide->free, *seed)) *
-                          (1 - 2 * stirry_grid_at(guide->skin, *seed));
+                          (1 - 2 * stirry_grid_at(guide->tender, *seed));
     case CONTOURS: {
         const float edge = find_peak(guide->edge, corner, work->pitch, seed);
         return edge * 2 * settings->contours > 1 + luck &&
@@ -121,29 +120,34 @@ static gboolean make_stroke(const Laying *work, StirryPoint seed, uint32_t key,
     const StirryGuide *guide = work->mixer->guide;
     const StirrySettings *settings = work->mixer->settings;
     const Layer *layer = work->layer;
-    const float free = stirry_grid_at(guide->free, seed), skin = stirry_grid_at(guide->skin, seed);
+    const float free = stirry_grid_at(guide->free, seed),
+                tender = stirry_grid_at(guide->tender, seed);
     const gboolean contour = layer->placing == CONTOURS, exact = contour || layer->narrow;
-    const float loose = exact ? 0 : 1 - skin; /* no hand follows a field exactly */
+    const float loose = exact ? 0 : 1 - tender; /* no hand follows a field exactly */
     const StirryPath path = {
         .seed = seed,
         .radius = work->radius * (0.72f + 0.5f * stirry_random(key, 4)) *
-                  (contour ? (0.6f + 0.8f * settings->contours) * (1 - 0.35f * skin) : 1),
+                  (contour ? (0.6f + 0.8f * settings->contours) * (1 - 0.35f * tender) : 1),
         .half_length = work->radius * layer->length * (0.6f + 0.8f * stirry_random(key, 5)) *
                        (exact ? 1 : settings->stroke_length),
-        .tolerance = layer->tolerance * (1 - 0.5f * skin + 0.6f * free),
+        .tolerance = layer->tolerance * (1 - 0.5f * tender + 0.6f * free),
         .skew = loose * (0.13f - 0.05f * free) * stirry_random_signed(key, 6),
         .curl = loose * (0.4f - 0.28f * free) * stirry_random_signed(key, 7),
         .narrow = layer->narrow,
         .contour = contour};
     if (!stirry_trace(guide, &path, stroke, seen))
         return FALSE;
+    /* Averaging along its way has paled a small thing, so it is set off from what is around it. */
+    if (layer->placing == WHERE_MISSING)
+        seen->l = stirry_unit(seen->l + 0.3f * (1 - tender) *
+                                            (seen->l - stirry_grid_at(guide->soft.l, seed)));
     if (stirry_random(key, 8) < 0.5f)
         reverse(stroke);
     stroke->key = key;
     stroke->taper = 0.15f + 0.45f * stirry_random(key, 9);
-    stroke->dryness = layer->dryness * (0.5f + stirry_random(key, 14)) * (1 - 0.4f * skin);
+    stroke->dryness = layer->dryness * (0.5f + stirry_random(key, 14)) * (1 - 0.4f * tender);
     stroke->thickness = layer->thickness * (0.55f + 0.9f * stirry_random(key, 15)) *
-                        (0.6f + 0.6f * seen->l) * (1 - 0.55f * skin);
+                        (0.6f + 0.6f * seen->l) * (1 - 0.55f * tender);
     stroke->opacity = stirry_min(2.5f * settings->brushwork, 1);
 
     StirryRgb paint[2];
@@ -220,7 +224,7 @@ static void lay(const StirryMixer *mixer, const Layer *layer, StirryDraft *draft
         g_array_append_val(strokes, drafted[i]);
         memcpy(drafted[i].colours[0], &seen[order[i]], sizeof *seen);
     }
-    if (layer->placing != CONTOURS && layer + 1 < layers + G_N_ELEMENTS(layers))
+    if (layer->placing != CONTOURS && layer[1].placing != CONTOURS)
         stirry_draft_add(draft, drafted, count, job);
 }
 

@@ -94,7 +94,7 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         if ((burnt_out && glows(&around, core, night)) ||
             (night && in_upper_part && stands_in_night_sky(&around, core))) {
             const StirryLight light = {spot->centre,
-                                       stirry_min(0.026f + 2.2f * core, 0.15f + core / 2)};
+                                       stirry_min(0.034f + 2.2f * core, 0.15f + core / 2)};
             g_array_append_val(lights, light);
         }
     }
@@ -178,7 +178,7 @@ static void add_halo(const StirryLight *light, const StirryGrid *lightness, Stir
             const float excess = lightness->values[i] - stirry_mix(usual[circle], usual[circle + 1],
                                                                    out * CIRCLES - (float)circle);
             const float behind =
-                stirry_ramp(excess, -0.2f, -0.12f) * stirry_ramp(excess * out, 0.24f, 0.16f);
+                stirry_ramp(excess, -0.2f, -0.12f) * stirry_ramp(excess * out, 0.3f, 0.2f);
             halo->values[i] = stirry_max(halo->values[i], behind * stirry_ramp(out, 1, 0.7f));
         }
 }

@@ -1,4 +1,5 @@
 solver_sources += files(
-  'brush.c', 'composition.c', 'copy.c', 'draft.c', 'form.c', 'ground.c', 'guide.c', 'layers.c',
+  'brush.c', 'composition.c', 'copy.c', 'draft.c', 'face-cascade.c', 'faces.c',
+  'form.c', 'ground.c', 'guide.c', 'layers.c',
   'lights.c', 'mixer.c', 'openness.c', 'painting.c', 'patches.c', 'pigments.c', 'relief.c',
   'study.c', 'swirls.c', 'trace.c')

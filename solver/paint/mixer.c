@@ -2,29 +2,35 @@
 
 /* What the guide says of one place. */
 typedef struct {
-    float free, skin, halo, band, ribbon;
+    float free, tender, halo, band, ribbon, key;
 } Place;
 
 static Place look_at(const StirryGuide *guide, StirryPoint at)
 {
     const int i = stirry_grid_index(guide->free, at);
-    return (Place){guide->free->values[i], stirry_grid_at(guide->skin, at), guide->halo->values[i],
-                   guide->band->values[i], guide->ribbons->values[i]};
+    return (Place){guide->free->values[i],    guide->tender->values[i],
+                   guide->halo->values[i],    guide->band->values[i],
+                   guide->ribbons->values[i], stirry_grid_at(guide->key, at)};
 }
 
-/* Richer where it is dull, with the shadows opened and turned toward blue. */
+/* Dark parts of the picture are brought into the light, dull colours are made rich, and what is
+ * left of black and grey turns toward blue. */
 static StirryLab heighten(const StirryMixer *mixer, StirryLab colour, const Place *place)
 {
     const float boost = mixer->settings->colour_boost * mixer->settings->brushwork;
+    const float bold = boost * (1 - 0.6f * place->tender), l = colour.l;
+    const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.55f * place->free);
+    const float dark = stirry_ramp(l, 0.42f, 0.05f), middle = 4 * l * (1 - l);
+    const float lift = boost * 0.085f * dark +
+                       bold * (0.2f + 0.75f * gloom) * l * (1 - l) * (1 - l) +
+                       bold * 0.16f * middle * (l - place->key) +
+                       mixer->pigments.brightening * middle * (1 - place->tender);
     const float chroma = stirry_length(colour.a, colour.b);
-    const float gain =
-        1 + boost * (0.12f + 1.05f * stirry_exp(-chroma / 0.085f)) * (1 - 0.62f * place->skin);
-    const float dark = stirry_ramp(colour.l, 0.45f, 0.05f), middle = 4 * colour.l * (1 - colour.l);
-    const float lift =
-        boost * (0.1f * dark + 0.06f * middle * (1 - colour.l) * (1 - 0.7f * place->free)) +
-        mixer->pigments.brightening * middle * (1 - place->skin);
-    return (StirryLab){colour.l + lift, colour.a * gain - 0.003f * boost * dark,
-                       colour.b * gain - 0.016f * boost * dark};
+    const float gain = 1 + bold * (0.1f + (1.25f + 0.6f * gloom) * stirry_exp(-chroma / 0.08f));
+    const float cool =
+        bold * stirry_ramp(chroma, 0.04f, 0.005f) * (0.024f * stirry_ramp(l, 0.8f, 0.4f) - 0.006f) +
+        0.012f * boost * dark;
+    return (StirryLab){l + lift, colour.a * gain - 0.15f * cool, colour.b * gain - cool};
 }
 
 /* Lighter paint leans to yellow and darker paint to blue. Near white or black it turns back. */
@@ -34,7 +40,7 @@ static StirryLab shade(StirryLab colour, float amount)
     const float excess = stirry_max(lightness - 0.975f, 0) + stirry_min(lightness - 0.13f, 0);
     const float fade = 1 - 1.1f * stirry_clamp(amount, -0.12f, 0.4f);
     return (StirryLab){lightness - 1.3f * excess, colour.a * fade - 0.04f * amount,
-                       colour.b * fade + amount * (amount > 0 ? 0.2f : 0.13f)};
+                       colour.b * fade + amount * (amount > 0 ? 0.27f : 0.15f)};
 }
 
 static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const Place *place)
@@ -43,7 +49,7 @@ static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const 
     /* On a pale ground the band cannot be paler, so all but the band is darker. */
     const float pale = stirry_ramp(colour.l, 0.68f, 0.92f),
                 dark = stirry_ramp(colour.l, 0.35f, 0.15f);
-    const float band = place->band * (0.19f - 0.04f * pale - 0.06f * dark) - 0.02f - 0.085f * pale;
+    const float band = place->band * (0.17f - 0.04f * pale - 0.02f * dark) - 0.015f - 0.1f * pale;
     return shade(colour, strength * (band + 0.05f * place->ribbon));
 }
 
@@ -107,39 +113,45 @@ static StirryLab break_colour(const StirryMixer *mixer, const StirryDip *dip, co
                               StirryLab colour, float variety, uint32_t key)
 {
     const StirryPigments *pigments = &mixer->pigments;
-    const StirryPoint leaning = {0.012f * stirry_noise(mixer->key, 9 * dip->at.x + 14 * dip->at.y),
-                                 0.02f *
+    const StirryPoint leaning = {0.018f * stirry_noise(mixer->key, 9 * dip->at.x + 14 * dip->at.y),
+                                 0.028f *
                                      stirry_noise(mixer->key + 1, 16 * dip->at.y - 7 * dip->at.x)};
-    const int pigment = choose_pigment(pigments, colour, leaning, 0.075f * variety, key);
+    const int pigment = choose_pigment(pigments, colour, leaning, 0.09f * variety, key);
     const float share =
         stirry_max(stirry_min(0.25f + 0.9f * variety, 0.85f) * mixer->settings->brushwork *
                        stirry_min(mixer->settings->colour_variety, 1),
-                   pigments->rule * (1 - 0.45f * place->skin));
-    return tinge(pigments, pigment, colour, share * (1 - 0.6f * place->skin * (1 - pigments->rule)),
-                 (0.02f + 0.05f * variety) * mixer->settings->colour_boost);
+                   pigments->rule * (1 - 0.45f * place->tender));
+    return tinge(
+        pigments, pigment, colour, share * (1 - 0.6f * place->tender * (1 - pigments->rule)),
+        (0.028f + 0.06f * variety) * (1 - 0.6f * place->tender) * mixer->settings->colour_boost);
 }
 
 void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb paint[2])
 {
     const Place place = look_at(mixer->guide, dip->at);
     const float variety = dip->variety * mixer->settings->colour_variety *
-                          mixer->settings->brushwork * (1 - 0.72f * place.skin);
+                          mixer->settings->brushwork * (1 - 0.72f * place.tender);
     StirryLab colour = show_current(mixer, heighten(mixer, dip->seen, &place), &place);
     if (place.halo > 0)
         colour = add_rings(mixer, colour, dip->at, place.halo,
                            dip->variety > 0 ? stirry_random_signed(dip->key, 10) : 0);
     if (dip->ink) {
-        const float depth = 0.55f * (1 - 0.6f * place.skin);
+        const float depth = 0.55f * (1 - 0.6f * place.tender);
         colour =
-            stirry_lab_mix(colour, (StirryLab){0.17f, 0.004f, -0.05f * (1 - place.skin)}, depth);
+            stirry_lab_mix(colour, (StirryLab){0.17f, 0.004f, -0.05f * (1 - place.tender)}, depth);
     }
 
     /* A painter mixes a few tones of each colour, not a continuum. */
-    const float draw = stirry_random(dip->key, 11);
-    const float tone = draw < 0.27f ? -1 : draw < 0.68f ? 0 : draw < 0.93f ? 0.9f : 1.7f;
-    const float step = 0.115f * variety * (1 - 0.6f * place.halo);
+    const float draw = stirry_random(dip->key, 11),
+                in_band = place.free * stirry_max(place.band, 0);
+    const float tone = draw < 0.27f                     ? -1.1f
+                       : draw < 0.66f - 0.2f * in_band  ? 0
+                       : draw < 0.92f - 0.15f * in_band ? 0.9f
+                                                        : 1.7f;
+    const float step = 0.115f * variety * (1 - 0.6f * place.halo) * (1 + 0.4f * in_band);
     colour = shade(colour, step * (tone + 0.3f * stirry_random_signed(dip->key, 12)));
-    const StirryLab second = shade(colour, 0.6f * step * stirry_random_signed(dip->key, 13));
+    const StirryLab second =
+        shade(colour, (0.012f + 0.75f * step) * (stirry_random(dip->key, 13) < 0.55f ? 1 : -1));
     paint[0] = stirry_rgb_from_lab(break_colour(mixer, dip, &place, colour, variety, dip->key));
     paint[1] = dip->variety > 0 ? stirry_rgb_from_lab(break_colour(mixer, dip, &place, second,
                                                                    0.7f * variety, dip->key + 1))

@@ -22,9 +22,7 @@ static float background_likeness(const StirryPatch *patch, int all_cells)
     const float share = (float)patch->cells / (float)all_cells;
     const float contact = (float)patch->edge_cells / sqrtf((float)patch->cells);
     const float needed = 0.25f + 0.75f * patch->weight;
-    const float inland = stirry_ramp(share, 0.03f, 0.06f) * stirry_ramp(patch->weight, 0.3f, 0.1f);
-    return stirry_max(
-        stirry_ramp(share, 0.008f, 0.016f) * stirry_ramp(contact / needed, 0.7f, 1.1f), inland);
+    return stirry_ramp(share, 0.008f, 0.016f) * stirry_ramp(contact / needed, 0.7f, 1.1f);
 }
 
 StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, const StirryJob *job)
@@ -34,7 +32,8 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, const S
     const int count = stirry_grid_count(study->busy);
     StirryGrid *open = stirry_grid_new_like(study->busy);
     for (int i = 0; i < count; i++) {
-        const gboolean covered = study->covered && study->covered->values[i] > 0.5f;
+        const gboolean covered =
+            (study->covered && study->covered->values[i] > 0.5f) || study->head->values[i] > 0.5f;
         open->values[i] =
             covered || study->busy->values[i] + 4 * study->line->values[i] > limit ? 1 : 0;
     }
@@ -70,7 +69,7 @@ StirryPoint stirry_find_dullest_place(const StirryStudy *study, float radius, co
     const int count = stirry_grid_count(interest);
     for (int i = 0; i < count; i++)
         interest->values[i] = stirry_min(sqrtf(large_form.energy->values[i]), 15) / 8 +
-                              0.6f * study->skin->values[i] +
+                              0.6f * study->skin->values[i] + 10 * study->head->values[i] +
                               (study->covered ? 4 * study->covered->values[i] : 0);
     stirry_grid_blur(interest, radius / 2, job);
 

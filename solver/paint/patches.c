@@ -27,7 +27,7 @@ StirryPatches stirry_patches_find(const StirryGrid *grid, float level, const Sti
         StirryPatch *patch = &g_array_index(found.patches, StirryPatch, found.of_cell[i]);
         const StirryPoint at = stirry_grid_centre(grid, x, y);
         const float share = 1 / (float)++patch->cells;
-        patch->edge_cells += x == 0 || y == 0 || x == grid->width - 1 || y == grid->height - 1;
+        patch->edge_cells += MIN(MIN(x, grid->width - 1 - x), MIN(y, grid->height - 1 - y)) == 4;
         patch->centre.x = stirry_mix(patch->centre.x, at.x, share);
         patch->centre.y = stirry_mix(patch->centre.y, at.y, share);
         patch->weight = stirry_mix(patch->weight, weights->values[i], share);

@@ -4,7 +4,7 @@
 #include "solver/base/grid.h"
 
 typedef struct {
-    int cells, edge_cells; /* in all, and on the picture's edges */
+    int cells, edge_cells; /* in all, and on a line just inside any frame that the picture has */
     StirryPoint centre;
     float weight; /* the mean over it of the grid `weights` */
 } StirryPatch;

@@ -41,8 +41,8 @@ STIRRY_KERNEL(light_rows, Lighting)
             /* The lamp is broad: slopes toward it brighten and shine a little, those away from it
              * darken more, and any steep slope sees less of the room. */
             const float shadow = stirry_min(facing, 0), lit = stirry_max(facing, 0);
-            const float diffuse = 1 + 0.2f * lit + 0.3f * shadow - 0.1f * (1 - upright);
-            const float sheen = 0.2f * lit * lit;
+            const float diffuse = 1 + 0.2f * lit + 0.28f * shadow - 0.08f * (1 - upright);
+            const float sheen = 0.26f * lit * lit;
             out[4 * x] = colour[0][x] * (diffuse - 0.6f * sheen) + sheen;
             out[4 * x + 1] = colour[1][x] * (diffuse - 0.6f * sheen) + sheen;
             out[4 * x + 2] = colour[2][x] * (diffuse - 0.6f * sheen) + sheen;

@@ -20,7 +20,7 @@ typedef struct {
 } StirryStroke;
 
 /* How many radii from its middle line a stroke can mark the canvas. */
-#define STIRRY_STROKE_REACH 1.25f
+#define STIRRY_STROKE_REACH 1.32f
 
 static inline StirryBox stirry_stroke_box(const StirryStroke *stroke)
 {

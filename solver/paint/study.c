@@ -1,5 +1,7 @@
 #include "solver/paint/study.h"
 
+#include "solver/paint/faces.h"
+
 /* From 0 to 1: high in the picture, and blue or pale. */
 static float sky_likeness(StirryLab colour, float share_of_height)
 {
@@ -33,6 +35,33 @@ static void measure_detail(StirryStudy *study, const StirryJob *job)
         study->busy->values[i] /= 1 + 7 * stirry_ramp(sky->values[i], 0.75f, 0.98f);
 }
 
+/* A small face needs every care; a large one has room for bold strokes between its features. */
+static void mark_face(const StirryStudy *study, const StirryFace *face)
+{
+    const float care = stirry_mix(1, 0.72f, stirry_ramp(face->size, 0.14f, 0.4f));
+    const StirryLab complexion = stirry_colours_near(&study->coarse, face->centre);
+    for (int i = 0; i < stirry_grid_count(study->head); i++) {
+        const float depth = stirry_face_depth(face, stirry_grid_centre_of(study->head, i));
+        const StirryLab colour = stirry_colours_get(&study->coarse, i);
+        const float alike = stirry_ramp(stirry_lab_distance(colour, complexion), 0.25f, 0.12f) *
+                            study->skin->values[i];
+        const float tender = stirry_max(stirry_ramp(depth, 1.1f, 0.85f),
+                                        0.85f * alike * stirry_ramp(depth, 3, 1.8f));
+        study->tender->values[i] = stirry_max(study->tender->values[i], care * tender);
+        study->head->values[i] =
+            stirry_max(study->head->values[i], stirry_ramp(depth, 1.15f, 0.95f));
+    }
+}
+
+static void mark_faces(StirryStudy *study, const StirryJob *job)
+{
+    g_autoptr(GArray) faces = stirry_find_faces(study->fine.l, study->extent, job);
+    study->head = stirry_grid_new_like(study->skin);
+    study->tender = stirry_grid_new_like(study->skin);
+    for (guint i = 0; i < faces->len; i++)
+        mark_face(study, &g_array_index(faces, StirryFace, i));
+}
+
 StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacles *obstacles,
                               const StirryJob *job)
 {
@@ -45,6 +74,7 @@ StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacle
     study->coarse = stirry_colours_softened(&study->middle, coarse, 0, job);
     study->covered = obstacles ? stirry_obstacles_coverage(obstacles, coarse) : NULL;
     measure_detail(study, job);
+    mark_faces(study, job);
     return study;
 }
 
@@ -59,10 +89,9 @@ static void clear(void *data)
     stirry_colours_clear(&study->fine);
     stirry_colours_clear(&study->middle);
     stirry_colours_clear(&study->coarse);
-    stirry_grid_free(study->busy);
-    stirry_grid_free(study->line);
-    stirry_grid_free(study->skin);
-    stirry_grid_free(study->covered);
+    StirryGrid *grids[] = {study->busy, study->line,   study->skin,
+                           study->head, study->tender, study->covered};
+    stirry_grids_free(grids, G_N_ELEMENTS(grids));
 }
 
 void stirry_study_unref(StirryStudy *study)

@@ -13,6 +13,8 @@ typedef struct {
     StirryGrid *busy;    /* the energy of the detail; that of clouds counts for less */
     StirryGrid *line;    /* the energy of long edges, however faint */
     StirryGrid *skin;    /* 0 to 1, by colour alone */
+    StirryGrid *head;    /* 0 to 1: a face that was found */
+    StirryGrid *tender;  /* 0 to 1: how gently a face and its neck are to be painted */
     StirryGrid *covered; /* the share that obstacles cover; NULL if there are none */
 } StirryStudy;
 

@@ -1,10 +1,10 @@
 #include "solver/paint/swirls.h"
 
 /* Radians a second at an eddy's centre, and units a second on either side of the layer. */
-static const float eddy_turning = 7.5f, layer_speed = 0.085f;
+static const float eddy_turning = 6.2f, layer_speed = 0.09f;
 
 /* Of the largest. Unequal neighbours read as waves; equal ones read as wallpaper. */
-static const float eddy_sizes[] = {1, 0.68f, 0.8f, 0.45f, 0.52f, 0.34f, 0.3f};
+static const float eddy_sizes[] = {1, 0.62f, 0.75f, 0.45f, 0.4f};
 
 StirrySwirls stirry_swirls_new(int seed)
 {
@@ -21,22 +21,22 @@ void stirry_swirls_clear(StirrySwirls *swirls)
 
 float stirry_swirls_radius(float size)
 {
-    return 0.19f * size;
+    return 0.21f * size;
 }
 
 /* The layer climbs into each of its eddies and goes on level. */
-static float layer_height(const StirrySwirls *swirls, float x)
+static float layer_height(const StirrySwirls *swirls, float x, float blur)
 {
     float sum = 0, total = 1e-20f;
     for (guint i = 0; i < swirls->eddies->len; i++) {
         const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
         const float away = x - eddy->centre.x;
-        const float spread = away * away + 0.5f * eddy->radius * eddy->radius;
+        const float spread = away * away + 0.7f * eddy->radius * eddy->radius + blur * blur;
         const float weight = eddy->on_layer ? eddy->radius * eddy->radius / (spread * spread) : 0;
         sum += weight * (eddy->centre.y + swirls->tilt * away / sqrtf(1 + 9 * away * away));
         total += weight;
     }
-    return sum / total + 0.025f * stirry_noise(swirls->key + 1, 3.5f * x);
+    return sum / total + 0.02f * stirry_noise(swirls->key + 1, 2.5f * x);
 }
 
 /* Returns how large an eddy could be here. It may lean on its neighbours and on the frame. */
@@ -81,10 +81,10 @@ static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, 
         if (fit + 0.6f < best_score)
             continue;
         const gboolean on_layer = layer_can_reach(swirls, at);
-        const float score = fit + 0.2f * stirry_noise_2d(key, 4 * at.x, 4 * at.y) +
-                            (on_layer ? 0.25f : 0) -
-                            0.25f * stirry_max(space - wanted, 0) / wanted -
-                            0.3f * at.y / extent.height - 0.2f * fabsf(at.x / extent.width - 0.5f);
+        const float score =
+            fit + 0.2f * stirry_noise_2d(key, 4 * at.x, 4 * at.y) + (on_layer ? 0.25f : 0) -
+            0.12f * stirry_max(space - wanted, 0) / wanted -
+            0.5f * fabsf(at.y / extent.height - 0.33f) - 0.35f * fabsf(at.x / extent.width - 0.5f);
         if (score > best_score) {
             best_score = score;
             best =
@@ -106,45 +106,44 @@ void stirry_swirls_place(StirrySwirls *swirls, const StirryGrid *room, StirryExt
     for (int i = 0; i < rounds * (int)G_N_ELEMENTS(eddy_sizes); i++) {
         const float wanted = largest * eddy_sizes[i / rounds];
         const StirryEddy eddy = best_eddy(swirls, room, extent, wanted);
-        if (eddy.radius > (eddy.on_layer ? 0.25f : 0.33f) * largest)
+        if (eddy.radius > 0 &&
+            (eddy.radius > (eddy.on_layer ? 0.3f : 0.42f) * largest || !swirls->eddies->len))
             g_array_append_val(swirls->eddies, eddy);
     }
 }
 
-static float *layer_heights(const StirrySwirls *swirls, const StirryGrid *grid)
+/* Far from the layer, the current follows only its broad lie, and undulates. */
+void stirry_swirls_across(const StirrySwirls *swirls, StirryGrid *across)
 {
-    float *heights = g_new(float, grid->width);
-    for (int x = 0; x < grid->width; x++)
-        heights[x] = layer_height(swirls, stirry_grid_centre(grid, x, 0).x);
-    return heights;
+    for (int x = 0; x < across->width; x++) {
+        const float east = stirry_grid_centre(across, x, 0).x;
+        const float near = layer_height(swirls, east, 0), far = layer_height(swirls, east, 0.45f);
+        for (int y = 0; y < across->height; y++) {
+            const float south = stirry_grid_centre(across, x, y).y;
+            const float away = stirry_ramp(fabsf(south - near), 0, 0.32f);
+            const float phase =
+                7 * east + 2.5f * stirry_noise_2d(swirls->key + 3, 1.3f * east, 2.2f * south);
+            stirry_grid_row(across, y)[x] =
+                south - stirry_mix(near, far + 0.045f * stirry_sin(phase), away);
+        }
+    }
 }
 
-/* Far from the layer the current only undulates. */
-static float distance_below(const StirrySwirls *swirls, StirryPoint at, float height)
+void stirry_swirls_stream(const StirrySwirls *swirls, const StirryGrid *across, StirryGrid *stream)
 {
-    const float below = at.y - height;
-    return below + 0.05f * stirry_ramp(fabsf(below), 0, 0.3f) *
-                       stirry_noise_2d(swirls->key + 3, 4.5f * at.x + at.y, 2.5f * at.y);
-}
-
-void stirry_swirls_stream(const StirrySwirls *swirls, StirryGrid *stream)
-{
-    g_autofree float *heights = layer_heights(swirls, stream);
     for (int y = 0; y < stream->height; y++) {
         float *row = stirry_grid_row(stream, y);
-        for (int x = 0; x < stream->width; x++) {
-            const float below =
-                distance_below(swirls, stirry_grid_centre(stream, x, y), heights[x]);
-            row[x] = -swirls->shear * layer_speed * stirry_length(below, 0.05f);
-        }
+        for (int x = 0; x < stream->width; x++)
+            row[x] =
+                -swirls->shear * layer_speed * stirry_length(stirry_grid_row(across, y)[x], 0.05f);
         for (guint i = 0; i < swirls->eddies->len; i++) {
             const StirryEddy eddy = g_array_index(swirls->eddies, StirryEddy, i);
-            const float core = 0.62f * eddy.radius * eddy.radius;
+            const float core = 1.1f * eddy.radius * eddy.radius;
             for (int x = 0; x < stream->width; x++) {
                 const StirryPoint at = stirry_grid_centre(stream, x, y);
                 const float dx = at.x - eddy.centre.x, dy = at.y - eddy.centre.y;
-                row[x] +=
-                    eddy.spin * eddy_turning * core / 2 * stirry_exp(-(dx * dx + dy * dy) / core);
+                const float fall = 1 / (1 + (dx * dx + dy * dy) / core);
+                row[x] += eddy.spin * eddy_turning * core / 4 * fall * fall;
             }
         }
     }
@@ -155,18 +154,26 @@ static float bell(float distance, float width)
     return stirry_exp(-distance * distance / (width * width));
 }
 
-void stirry_swirls_dye(const StirrySwirls *swirls, StirryGrid *across, StirryGrid *band)
+/* The eddies swallow the middle of the band. Its flanks, dark and then pale, sweep on around them.
+ */
+static float layer_dye(float below, float width)
+{
+    return bell(below, width) - 0.55f * bell(below + 1.7f * width, 0.5f * width) +
+           0.6f * bell(below + 2.9f * width, 0.45f * width) -
+           0.4f * bell(below - 1.8f * width, 0.5f * width) +
+           0.85f * bell(below - 3.3f * width, 0.7f * width);
+}
+
+void stirry_swirls_band(const StirrySwirls *swirls, const StirryGrid *across, StirryGrid *band)
 {
     float widest = 0.02f;
     for (guint i = 0; i < swirls->eddies->len; i++)
-        widest = stirry_max(widest, 0.26f * g_array_index(swirls->eddies, StirryEddy, i).radius);
-    g_autofree float *heights = layer_heights(swirls, across);
+        widest = stirry_max(widest, 0.33f * g_array_index(swirls->eddies, StirryEddy, i).radius);
     for (int y = 0; y < across->height; y++) {
-        float *below = stirry_grid_row(across, y), *pale = stirry_grid_row(band, y);
-        for (int x = 0; x < across->width; x++) {
-            below[x] = distance_below(swirls, stirry_grid_centre(across, x, y), heights[x]);
-            pale[x] = fabsf(swirls->shear) * bell(below[x], widest);
-        }
+        const float *below = stirry_grid_row(across, y);
+        float *pale = stirry_grid_row(band, y);
+        for (int x = 0; x < across->width; x++)
+            pale[x] = fabsf(swirls->shear) * layer_dye(below[x], widest);
         for (guint i = 0; i < swirls->eddies->len; i++) {
             const StirryEddy eddy = g_array_index(swirls->eddies, StirryEddy, i);
             for (int x = 0; x < across->width; x++) {
@@ -177,8 +184,8 @@ void stirry_swirls_dye(const StirrySwirls *swirls, StirryGrid *across, StirryGri
                 /* The layer's band narrows in a small eddy, which it would otherwise fill. */
                 pale[x] =
                     eddy.on_layer
-                        ? stirry_mix(pale[x], bell(below[x], 0.26f * eddy.radius), near * near)
-                        : stirry_max(pale[x], 0.8f * near * bell(dy, 0.26f * eddy.radius));
+                        ? stirry_mix(pale[x], layer_dye(below[x], 0.33f * eddy.radius), near * near)
+                        : stirry_max(pale[x], 0.8f * near * bell(dy, 0.33f * eddy.radius));
             }
         }
     }

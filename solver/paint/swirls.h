@@ -27,7 +27,9 @@ float stirry_swirls_radius(float size);
  */
 void stirry_swirls_place(StirrySwirls *swirls, const StirryGrid *room, StirryExtent extent,
                          float size);
+/* Fills `across` with each cell's distance below the layer. */
+void stirry_swirls_across(const StirrySwirls *swirls, StirryGrid *across);
 /* Fills `stream` with the stream function, whose curl is the velocity in units a second. */
-void stirry_swirls_stream(const StirrySwirls *swirls, StirryGrid *stream);
-/* Fills the two dyes of StirryComposition. */
-void stirry_swirls_dye(const StirrySwirls *swirls, StirryGrid *across, StirryGrid *band);
+void stirry_swirls_stream(const StirrySwirls *swirls, const StirryGrid *across, StirryGrid *stream);
+/* Fills `band` with the dye that shows the layer: 1 is pale, and below 0 is dark. */
+void stirry_swirls_band(const StirrySwirls *swirls, const StirryGrid *across, StirryGrid *band);

@@ -42,7 +42,7 @@ static StirryPoint toward_crest(const StirryGuide *guide, StirryPoint at, Stirry
     const float reach = 1.f / STIRRY_MIDDLE_CELLS;
     const float left = stirry_grid_at(guide->edge, offset(at, right_of(heading), -reach));
     const float right = stirry_grid_at(guide->edge, offset(at, right_of(heading), reach));
-    return offset(at, right_of(heading), 1.5f * reach * (right - left) / (right + left + 1e-6f));
+    return offset(at, right_of(heading), 0.9f * reach * (right - left) / (right + left + 1e-6f));
 }
 
 static gboolean can_go_on(const StirryGuide *guide, const StirryPath *path, StirryPoint at,
