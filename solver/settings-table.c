@@ -56,7 +56,7 @@ const StirrySetting stirry_setting_table[] = {
      N_("How firmly the detailed parts of the picture stay put; at 0 everything flows"),
      NUMBER(hold, 0, 1), IN(FLOW, MOTION), .defaults = {0.8, 0}, .prominent = {TRUE, FALSE}},
     {"vorticity", N_("Vorticity"), N_("Keeps eddies spinning, and breeds small ones"),
-     NUMBER(vorticity, 0, 1000), SLIDER(0, 10), IN(FLOW, MOTION), .defaults = {1, 1},
+     NUMBER(vorticity, 0, 1000), SLIDER(0, 10), IN(FLOW, MOTION), .defaults = {0.4, 1},
      .prominent = {FALSE, TRUE}},
     {"viscosity", N_("Viscosity"), N_("How thick the paint is, from water at 0 to honey at 1"),
      NUMBER(viscosity, 0, 100), SLIDER(0, 1), IN(FLOW, MOTION), .defaults = {0, 0.1},

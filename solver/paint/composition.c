@@ -150,14 +150,28 @@ static StirryGrid *room_for_eddies(const Composing *work, float *most)
     return room;
 }
 
+/* For a picture with no open space. It is long and fades out slowly, or it would look stuck on. */
+static void clear_a_space(const Composing *work, float radius)
+{
+    const StirryStudy *study = work->study;
+    const StirryPoint centre = stirry_find_dullest_place(study, radius, work->job);
+    StirryGrid *open = work->composition->open;
+    for (int i = 0; i < stirry_grid_count(open); i++) {
+        const StirryPoint at = stirry_grid_centre_of(open, i);
+        const float out = stirry_length(0.55f * (at.x - centre.x), at.y - centre.y) / radius +
+                          0.2f * stirry_noise_2d(work->swirls.key, 9 * at.x, 9 * at.y);
+        open->values[i] = stirry_max(open->values[i],
+                                     stirry_ramp(out, 1.5f, 0.3f) * (1 - study->head->values[i]));
+    }
+}
+
 static void place_swirls(Composing *work)
 {
     const float size = work->settings->swirl_size, radius = 0.8f * stirry_swirls_radius(size);
     float most_room;
     g_autoptr(StirryGrid) room = room_for_eddies(work, &most_room);
     if (most_room < stirry_min(0.42f * radius, 0.065f)) {
-        fill_disc(work->composition->open,
-                  stirry_find_dullest_place(work->study, radius, work->job), 1.1f * radius, 1);
+        clear_a_space(work, radius);
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
     }
@@ -228,6 +242,7 @@ StirryComposition *stirry_composition_new(const StirryStudy *study, const Stirry
     composition->across = stirry_grid_new_like(stream);
     composition->band = stirry_grid_new_like(stream);
     stirry_swirls_across(&work.swirls, composition->across);
+    stirry_grid_blur(composition->across, 0.02f, job);
     stirry_swirls_stream(&work.swirls, composition->across, stream);
     stirry_swirls_band(&work.swirls, composition->across, composition->band);
     for_each_mark(&work, STIRRY_TOOL_CURRENT, mark_current);

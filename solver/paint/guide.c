@@ -10,7 +10,7 @@ typedef struct {
     StirryGrid *origin_x, *origin_y; /* on fine cells, then on middle ones */
     StirryGrid *across;              /* the composition's dye, moved */
     StirryAxes velocity;             /* a plain vector */
-    StirryAxes current, wave;
+    StirryAxes current, lean, wave;
     StirryForm near_form, wide_form;
 } Guiding;
 
@@ -64,8 +64,9 @@ STIRRY_KERNEL(move_dyes, Guiding)
     }
 }
 
-/* Strokes lie along the dye's ribbons, which spiral into each eddy, and the way that the paint has
- * been drawn out. Paint that has been drawn out is free, whatever it shows. */
+/* Strokes lie between the current, which is smooth, and the dye's ribbons, which spiral into each
+ * eddy, or else the way that the paint has been drawn out. Paint that has been drawn out is free,
+ * whatever it shows. */
 STIRRY_KERNEL(follow_current, Guiding)
 {
     const int width = work->across->width;
@@ -78,18 +79,23 @@ STIRRY_KERNEL(follow_current, Guiding)
         float *axis_x = stirry_grid_row(work->current.x, y),
               *axis_y = stirry_grid_row(work->current.y, y);
         float *free = stirry_grid_row(work->guide->free, y);
+        const float *u = stirry_grid_row(work->velocity.x, y),
+                    *v = stirry_grid_row(work->velocity.y, y);
 #pragma omp simd
         for (int x = 0; x < width; x++) {
             const StirryPoint ribbon = stirry_axis(dye[x].y, -dye[x].x);
             const StirryPoint first = stirry_axis(of_x[x].y, -of_x[x].x);
             const StirryPoint second = stirry_axis(of_y[x].y, -of_y[x].x);
             const StirryPoint drawn = {first.x + second.x, first.y + second.y};
-            const StirryPoint axis =
+            const StirryPoint wound =
                 stirry_scaled_to((StirryPoint){free[x] * ribbon.x + 0.12f * drawn.x,
                                                free[x] * ribbon.y + 0.12f * drawn.y},
                                  1);
-            axis_x[x] = axis.x;
-            axis_y[x] = axis.y;
+            const float speed = stirry_length(u[x], v[x]);
+            const StirryPoint stream =
+                stirry_scaled_to(stirry_axis(u[x], v[x]), 0.95f * speed / (speed + 0.02f));
+            axis_x[x] = wound.x + stream.x;
+            axis_y[x] = wound.y + stream.y;
             free[x] = stirry_max(free[x], stirry_ramp(stirry_length(drawn.x, drawn.y), 1, 4));
         }
     }
@@ -104,7 +110,7 @@ static StirryAxes make_waves(const Guiding *work, const StirryGrid *shape, const
         for (int i = 0; i < x->width; i++) {
             const StirryPoint at = stirry_grid_centre(x, i, j);
             const float angle =
-                1.5f * stirry_noise_2d(work->key + 2, 19 * at.x + 5 * at.y, 15 * at.y);
+                1.45f * stirry_noise_2d(work->key + 2, 16 * at.x + 5 * at.y, 13 * at.y);
             stirry_grid_row(x, j)[i] = stirry_cos(angle);
             stirry_grid_row(y, j)[i] = stirry_sin(angle);
         }
@@ -125,26 +131,33 @@ STIRRY_KERNEL(choose_directions, Guiding)
 #pragma omp simd
     for (int i = begin * width; i < end * width; i++) {
         const StirryPoint close = {near.x->values[i], near.y->values[i]};
-        const StirryPoint lean =
-            stirry_scaled_to((StirryPoint){wide.x->values[i] + 0.3f, wide.y->values[i]}, 1);
-        const StirryPoint wave = {work->wave.x->values[i], work->wave.y->values[i]};
+        const StirryPoint lean = stirry_scaled_to(
+            (StirryPoint){work->lean.x->values[i] + 0.01f, work->lean.y->values[i]}, 1);
+        const float tender = guide->tender->values[i];
+        const StirryPoint wave = {work->wave.x->values[i] + 3 * tender, work->wave.y->values[i]};
         const StirryPoint flame = {lean.x * wave.x - lean.y * wave.y,
                                    lean.x * wave.y + lean.y * wave.x};
 
         /* An edge leads the strokes as far as it stands out from the texture around it. */
         const float clutter =
             stirry_max(wide.energy->values[i] - stirry_form_strength(&wide, i), 0);
-        const float standing = stirry_form_strength(&near, i) / (clutter + 2.5f);
-        const float leads = stirry_max(stirry_ramp(standing, 0.3f, 2.2f),
-                                       stirry_ramp(stirry_form_agreement(&wide, i), 0.55f, 0.9f));
+        const float standing = stirry_form_strength(&near, i) / (clutter + 6);
+        const float leads =
+            stirry_max(stirry_ramp(standing, 0.3f, 2.2f),
+                       stirry_ramp(stirry_form_strength(&wide, i) / (wide.energy->values[i] + 1),
+                                   0.55f, 0.9f) *
+                           stirry_ramp(standing, 0, 0.5f));
         const StirryPoint form = blend_axes(flame, stirry_scaled_to(close, 1), leads);
-        const StirryPoint current = {work->current.x->values[i], work->current.y->values[i]};
+        const StirryPoint current = stirry_scaled_to(
+            (StirryPoint){work->current.x->values[i], work->current.y->values[i]}, 1);
         const StirryPoint broad = blend_axes(form, current, guide->free->values[i]);
         guide->broad.x->values[i] = broad.x;
         guide->broad.y->values[i] = broad.y;
-        guide->edge->values[i] *=
-            stirry_ramp(guide->halo->values[i], 0.2f, 0) * stirry_form_agreement(&near, i) *
-            stirry_ramp(guide->tender->values[i], 0.7f, 0.35f) / (2.6f * clutter + 30);
+        guide->edge->values[i] *= stirry_ramp(guide->halo->values[i], 0.2f, 0) *
+                                  stirry_ramp(guide->free->values[i], 0.95f, 0.5f) *
+                                  stirry_form_agreement(&near, i) *
+                                  stirry_ramp(tender, 0.7f, 0.35f) / (2.6f * clutter + 30);
+        guide->straight->values[i] = stirry_ramp(stirry_form_agreement(&near, i), 0.55f, 0.9f);
         guide->narrow.x->values[i] += 10 * broad.x;
         guide->narrow.y->values[i] += 10 * broad.y;
     }
@@ -184,6 +197,20 @@ static StirryGrid *find_texture(const StirryStudy *study, const StirryGrid *ener
     return texture;
 }
 
+/* Carries the lie of each edge far into the plain areas beside it, so that they echo their outline.
+ */
+static StirryAxes find_lean(const StirryForm *wide, const StirryGrid *shape, const StirryJob *job)
+{
+    g_autoptr(StirryGrid) x = stirry_grid_copy(wide->x), y = stirry_grid_copy(wide->y);
+    for (int i = 0; i < stirry_grid_count(x); i++) {
+        x->values[i] /= wide->energy->values[i] + 8;
+        y->values[i] /= wide->energy->values[i] + 8;
+    }
+    stirry_grid_blur(x, 0.028f, job);
+    stirry_grid_blur(y, 0.028f, job);
+    return (StirryAxes){stirry_grid_resized(x, shape, job), stirry_grid_resized(y, shape, job)};
+}
+
 static void read_forms(Guiding *work, const StirryJob *job)
 {
     StirryGuide *guide = work->guide;
@@ -202,6 +229,7 @@ static void read_forms(Guiding *work, const StirryJob *job)
     g_auto(StirryForm) wide = stirry_form_pooled(&form, coarse, 0.022f, job);
     work->near_form = stirry_form_pooled(&form, middle, 0.007f, job);
     work->wide_form = stirry_form_pooled(&wide, middle, 0, job);
+    work->lean = find_lean(&wide, middle, job);
     guide->edge = g_steal_pointer(&form.energy);
 }
 
@@ -229,9 +257,12 @@ static void move_picture(Guiding *work, const StirryJob *job)
 
     guide->free = stirry_grid_resized(work->composition->open, middle, job);
     work->current = (StirryAxes){stirry_grid_new_like(middle), stirry_grid_new_like(middle)};
+    work->velocity =
+        (StirryAxes){stirry_grid_resized(stirry_motion_velocity(work->motion, 0), middle, job),
+                     stirry_grid_resized(stirry_motion_velocity(work->motion, 1), middle, job)};
     stirry_run(job, &follow_current, work, middle->height, 32);
-    stirry_grid_blur(work->current.x, 0.005f, job);
-    stirry_grid_blur(work->current.y, 0.005f, job);
+    stirry_grid_blur(work->current.x, 0.007f, job);
+    stirry_grid_blur(work->current.y, 0.007f, job);
     work->origin_x = work->origin_y = work->across = NULL;
 }
 
@@ -260,10 +291,13 @@ StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *s
     if (guide->lights->len)
         stirry_grid_blur(guide->halo, 0.003f, job);
     guide->broad = (StirryAxes){stirry_grid_new_like(middle), stirry_grid_new_like(middle)};
+    guide->straight = stirry_grid_new_like(middle);
     stirry_run(job, &choose_directions, &work, middle->height, 32);
     circle_the_lights(guide);
 
+    clear_axes(&work.velocity);
     clear_axes(&work.current);
+    clear_axes(&work.lean);
     clear_axes(&work.wave);
     stirry_form_clear(&work.near_form);
     stirry_form_clear(&work.wide_form);
@@ -284,8 +318,9 @@ static void clear(void *data)
     stirry_colours_clear(&guide->soft);
     clear_axes(&guide->broad);
     clear_axes(&guide->narrow);
-    StirryGrid *grids[] = {guide->free, guide->band,   guide->ribbons, guide->halo,
-                           guide->edge, guide->tender, guide->key,     guide->texture};
+    StirryGrid *grids[] = {guide->free,     guide->band, guide->ribbons,
+                           guide->halo,     guide->edge, guide->tender,
+                           guide->straight, guide->key,  guide->texture};
     stirry_grids_free(grids, G_N_ELEMENTS(grids));
 }
 

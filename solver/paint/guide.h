@@ -24,6 +24,7 @@ typedef struct {
     StirryGrid *ribbons;      /* about -1 to 1: light and dark streaks along the current */
     StirryGrid *halo;         /* 0 to 1: where rings show */
     StirryGrid *tender;       /* the study's, moved */
+    StirryGrid *straight;     /* 0 to 1: on a clean line, such as a mast */
     StirryGrid *edge;         /* above 1 on edges that deserve a contour */
 
     /* On coarse cells. */

@@ -6,6 +6,7 @@
 typedef enum {
     EVERYWHERE,
     ACCENTS,       /* scattered, and not on faces */
+    RINGS,         /* around lights */
     CONTOURS,      /* along strong edges */
     WHERE_MISSING, /* where the layers so far differ from the picture */
 } Placing;
@@ -23,9 +24,10 @@ typedef struct {
 
 static const Layer layers[] = {
     {EVERYWHERE, 0.0078f, 4.0f, 2.5f, 0.10f, 0.25f, 0.45f, 0.55f},
-    {EVERYWHERE, 0.0044f, 5.6f, 3.9f, 0.10f, 0.50f, 0.60f, 1.00f},
-    {ACCENTS, 0.0032f, 6.0f, 7.0f, 0.10f, 1.00f, 0.70f, 1.25f},
-    {WHERE_MISSING, 0.0028f, 4.5f, 2.6f, 0.09f, 0.40f, 0.40f, 1.00f, 0.045f},
+    {EVERYWHERE, 0.0048f, 5.4f, 3.8f, 0.10f, 0.55f, 0.60f, 1.00f},
+    {ACCENTS, 0.0035f, 6.0f, 6.6f, 0.10f, 1.00f, 0.70f, 1.25f},
+    {RINGS, 0.0021f, 4.5f, 4.2f, 0.25f, 0.75f, 0.60f, 1.30f},
+    {WHERE_MISSING, 0.0029f, 4.8f, 2.7f, 0.09f, 0.45f, 0.45f, 1.00f, 0.05f},
     {WHERE_MISSING, 0.0016f, 4.5f, 2.4f, 0.10f, 0.20f, 0.25f, 0.90f, 0.060f, TRUE},
     {WHERE_MISSING, 0.0010f, 3.5f, 2.2f, 0.10f, 0.08f, 0.10f, 0.60f, 0.095f, TRUE},
     {CONTOURS, 0.0019f, 15.0f, 5.0f, 0, 0.30f, 0.55f, 0.80f},
@@ -72,10 +74,13 @@ static float error_allowed(const Laying *work, StirryPoint at)
     const StirryGuide *guide = work->mixer->guide;
     const int middle = stirry_grid_index(guide->free, at);
     const float tender = guide->tender->values[middle];
-    const float texture = stirry_grid_at(guide->texture, at) * stirry_ramp(tender, 0.6f, 0);
-    return (1 + (work->layer->narrow ? 1.3f : 0.6f) * texture + 1.5f * guide->free->values[middle] +
+    const float texture = stirry_grid_at(guide->texture, at) * stirry_ramp(tender, 0.6f, 0) *
+                          (1 - 0.6f * guide->straight->values[middle]);
+    const float gloom = stirry_ramp(stirry_grid_at(guide->key, at), 0.55f, 0.25f) * (1 - texture);
+    return (1 + (work->layer->narrow ? 1.6f : 0.8f) * texture +
+            1.5f * stirry_ramp(guide->free->values[middle], 0.5f, 1) +
             20 * guide->halo->values[middle]) *
-           (1 - 0.62f * tender);
+           (1 - 0.5f * tender) * (1 - 0.4f * gloom * (1 - tender));
 }
 
 static gboolean find_seed(const Laying *work, StirryPoint corner, uint32_t key, StirryPoint *seed)
@@ -93,10 +98,15 @@ static gboolean find_seed(const Laying *work, StirryPoint corner, uint32_t key, 
     case ACCENTS:
         return luck < (0.6f + 0.3f * stirry_grid_at(guide->free, *seed)) *
                           (1 - 2 * stirry_grid_at(guide->tender, *seed));
+    case RINGS: {
+        float depth;
+        const float halo = guide->halo->values[stirry_grid_index(guide->halo, *seed)];
+        return halo > 0.5f &&
+               luck * stirry_lights_nearest(guide->lights, *seed, &depth)->radius < 0.06f;
+    }
     case CONTOURS: {
         const float edge = find_peak(guide->edge, corner, work->pitch, seed);
-        return edge * 2 * settings->contours > 1 + luck &&
-               stirry_grid_at(guide->free, *seed) < 0.8f;
+        return edge * 2 * settings->contours > 0.9f + luck;
     }
     default: {
         const float least =
@@ -131,11 +141,15 @@ static gboolean make_stroke(const Laying *work, StirryPoint seed, uint32_t key,
         .half_length = work->radius * layer->length * (0.6f + 0.8f * stirry_random(key, 5)) *
                        (exact ? 1 : settings->stroke_length),
         .tolerance = layer->tolerance * (1 - 0.5f * tender + 0.6f * free),
-        .skew = loose * (0.13f - 0.05f * free) * stirry_random_signed(key, 6),
-        .curl = loose * (0.4f - 0.28f * free) * stirry_random_signed(key, 7),
+        .skew = loose * 0.09f * stirry_random_signed(key, 6),
+        .curl = loose * (0.3f - 0.18f * free) * stirry_random_signed(key, 7),
         .narrow = layer->narrow,
         .contour = contour};
     if (!stirry_trace(guide, &path, stroke, seen))
+        return FALSE;
+    /* A dot is a glint in an eye, but in grass or gravel it is dirt. */
+    if (layer->narrow && tender < 0.3f &&
+        stroke->half_length < stroke->radius * (0.45f + 2 * stirry_grid_at(guide->texture, seed)))
         return FALSE;
     /* Averaging along its way has paled a small thing, so it is set off from what is around it. */
     if (layer->placing == WHERE_MISSING)
@@ -147,7 +161,7 @@ static gboolean make_stroke(const Laying *work, StirryPoint seed, uint32_t key,
     stroke->taper = 0.15f + 0.45f * stirry_random(key, 9);
     stroke->dryness = layer->dryness * (0.5f + stirry_random(key, 14)) * (1 - 0.4f * tender);
     stroke->thickness = layer->thickness * (0.55f + 0.9f * stirry_random(key, 15)) *
-                        (0.6f + 0.6f * seen->l) * (1 - 0.55f * tender);
+                        (0.6f + 0.6f * seen->l) * (1 - 0.35f * tender);
     stroke->opacity = stirry_min(2.5f * settings->brushwork, 1);
 
     StirryRgb paint[2];
@@ -235,7 +249,8 @@ GArray *stirry_plan_strokes(const StirryMixer *mixer, const StirryJob *job, GErr
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         if (stirry_job_cancelled(job, error))
             return NULL;
-        lay(mixer, &layers[i], draft, strokes, job);
+        if (layers[i].placing != RINGS || mixer->guide->lights->len)
+            lay(mixer, &layers[i], draft, strokes, job);
     }
     return g_steal_pointer(&strokes);
 }

@@ -68,9 +68,10 @@ static gboolean glows(const Surround *around, float core, gboolean night)
 {
     const gboolean fades = around->fading > 0.8f && around->fall > 0.1f;
     if (night)
-        return fades && around->abruptness < 0.5f && around->roundness > 0.5f;
-    return fades && core > 0.012f && around->abruptness < 0.42f && around->roundness > 0.7f &&
-           around->open > 0.25f;
+        return fades && around->abruptness < 0.5f && around->roundness > 0.5f &&
+               around->lightness < 0.68f + 6 * core;
+    return fades && around->abruptness < 0.42f && around->roundness > 0.7f &&
+           around->open > 0.25f && around->warmth > 0.004f && core > 0.012f;
 }
 
 /* The moon and stars do not glow, but they stand alone in a dark, open sky. */
@@ -91,6 +92,8 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         const Surround around = look_around(study, open, spot->centre, core, level);
         const gboolean burnt_out = level > 0.9f;
         const gboolean in_upper_part = spot->centre.y < 0.7f * study->extent.height;
+        if (stirry_grid_at(study->head, spot->centre) > 0)
+            continue;
         if ((burnt_out && glows(&around, core, night)) ||
             (night && in_upper_part && stands_in_night_sky(&around, core))) {
             const StirryLight light = {spot->centre,
@@ -122,7 +125,7 @@ GArray *stirry_find_lights(const StirryStudy *study, const StirryGrid *open)
         float depth = INFINITY;
         const StirryLight *other =
             lights->len ? stirry_lights_nearest(lights, light->centre, &depth) : light;
-        if (depth * other->radius > 0.9f * (other->radius + light->radius))
+        if (depth * other->radius > 0.65f * (other->radius + light->radius))
             g_array_append_val(lights, *light);
     }
     return lights;
@@ -154,7 +157,7 @@ static int ascending(const void *a, const void *b)
 static void add_halo(const StirryLight *light, const StirryGrid *lightness, StirryGrid *halo)
 {
     enum { CIRCLES = 16 };
-    const float outermost = 1.3f * light->radius;
+    const float outermost = 1.4f * light->radius;
     float usual[CIRCLES + 2];
     for (int circle = 0; circle < CIRCLES + 2; circle++) {
         float values[RAYS];
@@ -179,7 +182,7 @@ static void add_halo(const StirryLight *light, const StirryGrid *lightness, Stir
                                                                    out * CIRCLES - (float)circle);
             const float behind =
                 stirry_ramp(excess, -0.2f, -0.12f) * stirry_ramp(excess * out, 0.3f, 0.2f);
-            halo->values[i] = stirry_max(halo->values[i], behind * stirry_ramp(out, 1, 0.7f));
+            halo->values[i] = stirry_max(halo->values[i], behind * stirry_ramp(out, 1, 0.75f));
         }
 }
 

@@ -18,19 +18,27 @@ static Place look_at(const StirryGuide *guide, StirryPoint at)
 static StirryLab heighten(const StirryMixer *mixer, StirryLab colour, const Place *place)
 {
     const float boost = mixer->settings->colour_boost * mixer->settings->brushwork;
-    const float bold = boost * (1 - 0.6f * place->tender), l = colour.l;
-    const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.55f * place->free);
-    const float dark = stirry_ramp(l, 0.42f, 0.05f), middle = 4 * l * (1 - l);
-    const float lift = boost * 0.085f * dark +
-                       bold * (0.2f + 0.75f * gloom) * l * (1 - l) * (1 - l) +
-                       bold * 0.16f * middle * (l - place->key) +
-                       mixer->pigments.brightening * middle * (1 - place->tender);
+    const float bold = boost * (1 - 0.55f * place->tender), l = colour.l;
     const float chroma = stirry_length(colour.a, colour.b);
-    const float gain = 1 + bold * (0.1f + (1.25f + 0.6f * gloom) * stirry_exp(-chroma / 0.08f));
+    const float blue = stirry_ramp(-colour.b / (chroma + 0.01f), 0, 0.7f), sky = blue * place->free;
+    const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.4f * sky);
+    const float dark = stirry_ramp(l, 0.4f, 0.05f) * (1 - 0.75f * place->tender),
+                middle = 4 * l * (1 - l);
+    const float lift =
+        boost * (0.085f * dark + (0.15f - 0.35f * sky + 0.75f * gloom) * l * (1 - l) * (1 - l)) +
+        boost * 0.2f * middle * (l - place->key) +
+        mixer->pigments.brightening * middle * (1 - place->tender);
+    /* Beyond what a real pigment has, more chroma looks like neon. Blues get there first. */
+    const float wanted =
+        chroma * (0.15f + (1.4f + 0.6f * gloom + 0.6f * sky) * stirry_exp(-chroma / 0.08f));
+    const float spare = stirry_max(0.17f - 0.04f * blue - chroma, 0.004f);
+    const float gain =
+        1 + bold * wanted * spare / (stirry_length(wanted, spare) * (chroma + 1e-5f));
     const float cool =
-        bold * stirry_ramp(chroma, 0.04f, 0.005f) * (0.024f * stirry_ramp(l, 0.8f, 0.4f) - 0.006f) +
+        bold * stirry_ramp(chroma, 0.04f, 0.005f) * (0.026f * stirry_ramp(l, 0.8f, 0.4f) - 0.006f) +
         0.012f * boost * dark;
-    return (StirryLab){l + lift, colour.a * gain - 0.15f * cool, colour.b * gain - cool};
+    return (StirryLab){l + lift, colour.a * gain - 0.2f * cool - 0.008f * boost * sky,
+                       colour.b * gain - cool};
 }
 
 /* Lighter paint leans to yellow and darker paint to blue. Near white or black it turns back. */
@@ -38,9 +46,12 @@ static StirryLab shade(StirryLab colour, float amount)
 {
     const float lightness = colour.l + amount;
     const float excess = stirry_max(lightness - 0.975f, 0) + stirry_min(lightness - 0.13f, 0);
-    const float fade = 1 - 1.1f * stirry_clamp(amount, -0.12f, 0.4f);
-    return (StirryLab){lightness - 1.3f * excess, colour.a * fade - 0.04f * amount,
-                       colour.b * fade + amount * (amount > 0 ? 0.27f : 0.15f)};
+    const float fade = 1 - 1.3f * colour.l * stirry_clamp(amount, -0.03f, 0.4f);
+    return (StirryLab){
+        lightness - 1.3f * excess, colour.a * fade - 0.06f * amount,
+        colour.b * fade +
+            amount *
+                (amount > 0 ? 0.32f * stirry_ramp(lightness + 2 * colour.b, 0.25f, 0.75f) : 0.13f)};
 }
 
 static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const Place *place)
@@ -49,25 +60,43 @@ static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const 
     /* On a pale ground the band cannot be paler, so all but the band is darker. */
     const float pale = stirry_ramp(colour.l, 0.68f, 0.92f),
                 dark = stirry_ramp(colour.l, 0.35f, 0.15f);
-    const float band = place->band * (0.17f - 0.04f * pale - 0.02f * dark) - 0.015f - 0.1f * pale;
+    const float band = place->band * (0.21f - 0.04f * pale - 0.02f * dark) - 0.03f - 0.085f * pale;
     return shade(colour, strength * (band + 0.05f * place->ribbon));
+}
+
+/* A field or a wall of one colour is painted in drifts of the hues on either side of it. */
+static StirryLab vary_masses(const StirryMixer *mixer, StirryLab colour, StirryPoint at,
+                             const Place *place)
+{
+    const float strength = mixer->settings->colour_variety * mixer->settings->brushwork *
+                           (1 - 0.7f * place->free) * stirry_ramp(place->tender, 0.7f, 0);
+    const float wave = at.y + 0.035f * stirry_noise(mixer->key + 2, 7 * at.x);
+    const float drift = strength * stirry_noise_2d(mixer->key + 3, 6 * at.x, 19 * wave);
+    /* Yellows and greens can go far; a little takes red to pink, and blue to violet. */
+    const float chroma = stirry_length(colour.a, colour.b) + 0.01f;
+    const float turn = drift * (0.08f + 0.24f * stirry_ramp(colour.b / chroma, 0.4f, 0.9f));
+    const float cosine = stirry_cos(turn), sine = stirry_sin(turn);
+    colour = (StirryLab){colour.l, colour.a * cosine - colour.b * sine,
+                         colour.a * sine + colour.b * cosine};
+    return shade(colour, 0.045f * strength * stirry_noise_2d(mixer->key + 4, 9 * at.x, 30 * wave));
 }
 
 static StirryLab add_rings(const StirryMixer *mixer, StirryLab colour, StirryPoint at, float halo,
                            float jitter)
 {
-    static const StirryLab core = {0.87f, 0.005f, 0.17f}, glow = {0.94f, -0.025f, 0.11f},
-                           rim = {0.86f, -0.04f, 0.05f};
+    static const StirryLab core = {0.85f, 0.01f, 0.17f}, glow = {0.93f, -0.03f, 0.13f},
+                           rim = {0.85f, -0.05f, 0.045f};
     float depth;
     const StirryLight *light = stirry_lights_nearest(mixer->guide->lights, at, &depth);
-    const float ring = stirry_cos(depth * STIRRY_PI * (3.5f + 26 * light->radius));
-    StirryLab paint = stirry_lab_mix(core, glow, stirry_ramp(depth, 0.2f, 0.36f));
-    paint = stirry_lab_mix(paint, rim, stirry_ramp(depth, 0.45f, 0.85f));
-    paint.l += 0.03f * ring * stirry_ramp(depth, 0.2f, 0.4f);
-    paint.b -= 0.04f * ring * stirry_ramp(depth, 0.2f, 0.4f);
+    const float ring = stirry_cos(depth * STIRRY_PI * (3.5f + 26 * light->radius)) *
+                       stirry_ramp(depth, 0.2f, 0.4f);
+    StirryLab paint = stirry_lab_mix(core, glow, stirry_ramp(depth, 0.16f, 0.3f));
+    paint = stirry_lab_mix(paint, rim, stirry_ramp(depth + 0.2f * jitter, 0.35f, 0.85f));
+    paint.l += 0.03f * ring;
+    paint.b -= 0.04f * ring;
     /* Toward the outside, strokes of light and of sky alternate rather than blend. */
-    const float share = stirry_ramp(depth - 0.1f * ring + 0.22f * jitter, 1.08f, 0.55f);
-    return stirry_lab_mix(colour, paint, 0.95f * halo * share * mixer->settings->brushwork);
+    const float share = stirry_ramp(depth * (1 + 0.55f * jitter) - 0.1f * ring, 1.25f, 0.2f);
+    return stirry_lab_mix(colour, paint, halo * share * mixer->settings->brushwork);
 }
 
 /* Chance and neighbourhood choose among the pigments that suit. A strong colour allows only its own
@@ -84,7 +113,7 @@ static int choose_pigment(const StirryPigments *pigments, StirryLab colour, Stir
                     (colour.b + leaning.y) * pigments->hue_b[i] -
                     (0.22f + 1.3f * rule) * off * off +
                     (0.02f + 0.05f * rule) * pigments->favour[i] +
-                    chance * stirry_random(key, (uint32_t)i + 16);
+                    chance * stirry_random(key, (uint32_t)i + 32);
     }
     int best = 0;
     for (int i = 1; i < pigments->count; i++)
@@ -130,15 +159,16 @@ void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb 
 {
     const Place place = look_at(mixer->guide, dip->at);
     const float variety = dip->variety * mixer->settings->colour_variety *
-                          mixer->settings->brushwork * (1 - 0.72f * place.tender);
+                          mixer->settings->brushwork * (1 - 0.58f * place.tender);
     StirryLab colour = show_current(mixer, heighten(mixer, dip->seen, &place), &place);
+    colour = vary_masses(mixer, colour, dip->at, &place);
     if (place.halo > 0)
         colour = add_rings(mixer, colour, dip->at, place.halo,
                            dip->variety > 0 ? stirry_random_signed(dip->key, 10) : 0);
     if (dip->ink) {
         const float depth = 0.55f * (1 - 0.6f * place.tender);
-        colour =
-            stirry_lab_mix(colour, (StirryLab){0.17f, 0.004f, -0.05f * (1 - place.tender)}, depth);
+        colour = stirry_lab_mix(colour, (StirryLab){0.19f, -0.004f, -0.085f * (1 - place.tender)},
+                                depth);
     }
 
     /* A painter mixes a few tones of each colour, not a continuum. */
@@ -148,8 +178,13 @@ void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb 
                        : draw < 0.66f - 0.2f * in_band  ? 0
                        : draw < 0.92f - 0.15f * in_band ? 0.9f
                                                         : 1.7f;
-    const float step = 0.115f * variety * (1 - 0.6f * place.halo) * (1 + 0.4f * in_band);
+    const float step = 0.115f * variety * (1 - 0.6f * place.halo) *
+                       (stirry_mix(0.6f + colour.l, 1, place.free) + 0.4f * in_band);
     colour = shade(colour, step * (tone + 0.3f * stirry_random_signed(dip->key, 12)));
+    /* Some strokes in the band are nearly pure Naples yellow, whatever they lie on. */
+    if (stirry_random(dip->key, 16) < 0.3f * in_band * variety * mixer->settings->ribbons)
+        colour =
+            stirry_lab_mix(colour, (StirryLab){0.92f, -0.02f, 0.115f}, 0.4f + 0.45f * colour.l);
     const StirryLab second =
         shade(colour, (0.012f + 0.75f * step) * (stirry_random(dip->key, 13) < 0.55f ? 1 : -1));
     paint[0] = stirry_rgb_from_lab(break_colour(mixer, dip, &place, colour, variety, dip->key));

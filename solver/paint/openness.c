@@ -16,12 +16,14 @@ static float calm_energy(const StirryGrid *busy)
     return low;
 }
 
-/* A sky or a wall runs out of the picture. A cheek or a plate, however calm, mostly does not. */
-static float background_likeness(const StirryPatch *patch, int all_cells)
+/* A sky or a wall runs out of the picture. A cheek or a plate, however calm, mostly does not, and a
+ * small patch low down is only a shadow. */
+static float background_likeness(const StirryPatch *patch, int all_cells, StirryExtent extent)
 {
-    const float share = (float)patch->cells / (float)all_cells;
+    const float share = (float)patch->cells / (float)all_cells /
+                        (1 + 3 * stirry_ramp(patch->centre.y / extent.height, 0.5f, 0.8f));
     const float contact = (float)patch->edge_cells / sqrtf((float)patch->cells);
-    const float needed = 0.25f + 0.75f * patch->weight;
+    const float needed = 0.25f + 0.45f * patch->weight;
     return stirry_ramp(share, 0.008f, 0.016f) * stirry_ramp(contact / needed, 0.7f, 1.1f);
 }
 
@@ -51,11 +53,11 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, const S
     g_autoptr(StirryGrid) clearance = stirry_grid_distance(open, 0.5f);
     g_auto(StirryPatches) spaces = stirry_patches_find(clearance, narrowest, study->skin);
     for (int i = 0; i < count; i++)
-        open->values[i] =
-            spaces.of_cell[i] < 0
-                ? 0
-                : background_likeness(
-                      &g_array_index(spaces.patches, StirryPatch, spaces.of_cell[i]), count);
+        open->values[i] = spaces.of_cell[i] < 0
+                              ? 0
+                              : background_likeness(
+                                    &g_array_index(spaces.patches, StirryPatch, spaces.of_cell[i]),
+                                    count, study->extent);
     g_autoptr(StirryGrid) from_space = stirry_grid_distance(open, 0.5f);
     for (int i = 0; i < count; i++)
         open->values[i] = from_space->values[i] <= narrowest && clearance->values[i] > 0 ? 1 : 0;

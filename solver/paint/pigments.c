@@ -36,7 +36,7 @@ static const Tube every_tube[] = {
     {PALE_TURQUOISE, 0.6f}, {VIRIDIAN, 0.7f}, {EMERALD, 0.1f}, {SAP_GREEN, 0.2f},
     {YELLOW_GREEN, 0.2f}, {LEMON, 0.7f}, {CREAM, 1}, {CHROME_YELLOW, 0.5f}, {OCHRE, 0.9f},
     {CHROME_ORANGE, 0.1f}, {VERMILION, 0}, {SIENNA, 0.4f}, {UMBER, 0.6f}, {CARMINE, 0}, {PINK, 0},
-    {VIOLET, 0.5f}, {LILAC, 0.8f}, {0}};
+    {VIOLET, -0.2f}, {LILAC, 0.1f}, {0}};
 static const Tube starry_night[] = {
     {PRUSSIAN_BLUE, 1}, {ULTRAMARINE, 1}, {COBALT_BLUE, 1}, {CERULEAN, 0.9f}, {0x1d3a32, 0.5f},
     {0x4f8a96, 0.5f}, {0xd6e39a, 0.7f}, {LEMON, 0.7f}, {CHROME_YELLOW, 0.2f}, {UMBER, 0.1f}, {0}};

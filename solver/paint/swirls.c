@@ -58,7 +58,7 @@ static gboolean layer_can_reach(const StirrySwirls *swirls, StirryPoint at)
 {
     for (guint i = 0; i < swirls->eddies->len; i++) {
         const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
-        if (eddy->on_layer && fabsf(at.y - eddy->centre.y) > 0.75f * fabsf(at.x - eddy->centre.x))
+        if (eddy->on_layer && fabsf(at.y - eddy->centre.y) > 0.6f * fabsf(at.x - eddy->centre.x))
             return FALSE;
     }
     return TRUE;

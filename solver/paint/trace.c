@@ -37,12 +37,16 @@ static StirryPoint direction_at(const StirryAxes *axes, StirryPoint at, StirryPo
     return stirry_scaled_to(offset(half, right_of(half), skew), dot(half, heading) < 0 ? -1 : 1);
 }
 
+/* To the top of a parabola through the edge's strength here and on either side. */
 static StirryPoint toward_crest(const StirryGuide *guide, StirryPoint at, StirryPoint heading)
 {
-    const float reach = 1.f / STIRRY_MIDDLE_CELLS;
+    const float reach = 1.3f / STIRRY_MIDDLE_CELLS;
     const float left = stirry_grid_at(guide->edge, offset(at, right_of(heading), -reach));
     const float right = stirry_grid_at(guide->edge, offset(at, right_of(heading), reach));
-    return offset(at, right_of(heading), 0.9f * reach * (right - left) / (right + left + 1e-6f));
+    const float middle = stirry_grid_at(guide->edge, at);
+    const float peak =
+        (right - left) / (2 * stirry_max(2 * middle - left - right, 0.5f * middle) + 1e-6f);
+    return offset(at, right_of(heading), reach * stirry_clamp(peak, -0.7f, 0.7f));
 }
 
 static gboolean can_go_on(const StirryGuide *guide, const StirryPath *path, StirryPoint at,
@@ -135,6 +139,18 @@ static float fitting_radius(const StirryGuide *guide, const StirryPath *path, St
     return path->radius * stirry_clamp(path->tolerance / (worst + 1e-6f), 0.5f, 1);
 }
 
+/* A contour is drawn with the arm: it passes over the little bumps of an edge. */
+static void steady(Line *line)
+{
+    const Line rough = *line;
+    for (int i = line->first + 1; i < line->last; i++) {
+        const StirryPoint before = rough.points[i - 1], at = rough.points[i],
+                          after = rough.points[i + 1];
+        line->points[i] =
+            (StirryPoint){(before.x + 2 * at.x + after.x) / 4, (before.y + 2 * at.y + after.y) / 4};
+    }
+}
+
 static void move_to_dark_side(const StirryGuide *guide, float radius, StirryPoint heading,
                               Line *line)
 {
@@ -177,6 +193,7 @@ gboolean stirry_trace(const StirryGuide *guide, const StirryPath *path, StirrySt
     if (path->contour) {
         if (line.last - line.first < STEPS + 1)
             return FALSE;
+        steady(&line);
         move_to_dark_side(guide, path->radius, heading, &line);
     }
     stroke->region =
