@@ -150,6 +150,16 @@ static StirryGrid *room_for_eddies(const Composing *work, float *most)
     return room;
 }
 
+/* For a picture with little open space: clouds, blur and grain give way too. */
+static void open_further(const Composing *work)
+{
+    g_autoptr(StirryGrid) more =
+        stirry_find_open_space(work->study, work->settings->hold - 0.25f, work->job);
+    StirryGrid *open = work->composition->open;
+    for (int i = 0; i < stirry_grid_count(open); i++)
+        open->values[i] = stirry_max(open->values[i], more->values[i]);
+}
+
 /* For a picture with no open space. It is long and fades out slowly, or it would look stuck on. */
 static void clear_a_space(const Composing *work, float radius)
 {
@@ -170,6 +180,11 @@ static void place_swirls(Composing *work)
     const float size = work->settings->swirl_size, radius = 0.8f * stirry_swirls_radius(size);
     float most_room;
     g_autoptr(StirryGrid) room = room_for_eddies(work, &most_room);
+    if (most_room < stirry_min(0.6f * radius, 0.1f)) {
+        open_further(work);
+        stirry_grid_free(room);
+        room = room_for_eddies(work, &most_room);
+    }
     if (most_room < stirry_min(0.42f * radius, 0.065f)) {
         clear_a_space(work, radius);
         stirry_grid_free(room);

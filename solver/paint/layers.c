@@ -30,7 +30,7 @@ static const Layer layers[] = {
     {WHERE_MISSING, 0.0029f, 4.8f, 2.7f, 0.09f, 0.45f, 0.45f, 1.00f, 0.05f},
     {WHERE_MISSING, 0.0016f, 4.5f, 2.4f, 0.10f, 0.20f, 0.25f, 0.90f, 0.060f, TRUE},
     {WHERE_MISSING, 0.0010f, 3.5f, 2.2f, 0.10f, 0.08f, 0.10f, 0.60f, 0.095f, TRUE},
-    {CONTOURS, 0.0019f, 15.0f, 5.0f, 0, 0.30f, 0.55f, 0.80f},
+    {CONTOURS, 0.0021f, 15.0f, 5.0f, 0, 0.30f, 0.45f, 0.80f},
 };
 
 /* One layer's strokes: at most one in each square of a lattice. Its random numbers come from the

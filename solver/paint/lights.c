@@ -11,7 +11,7 @@ typedef struct {
     float abruptness; /* the share of that fall which comes in one step */
     float roundness;  /* the share of rays that leave the spot where a disc's edge would be */
     float lightness, open, skin; /* at the rays' ends */
-    float warmth;                /* how much yellower the glow is than those ends */
+    float warmth;                /* how yellow the glow is */
 } Surround;
 
 static StirryPoint on_ray(StirryPoint centre, int ray, float distance)
@@ -48,8 +48,7 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
         around.open += share * stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f));
         around.skin += share * stirry_grid_at(study->skin, end);
         around.warmth +=
-            share * (stirry_grid_at(study->middle.b, on_ray(centre, ray, core + reach / 4)) -
-                     stirry_grid_at(study->middle.b, end));
+            share * stirry_grid_at(study->middle.b, on_ray(centre, ray, core + reach / 4));
     }
     return around;
 }
@@ -64,14 +63,18 @@ static float dark_share(const StirryGrid *lightness)
 
 /* The sun and lamps burn out and glow: they fade slowly in every direction. Snow and glints end
  * at once, and a cloud is neither round nor warm. By day only the sun is a light. */
-static gboolean glows(const Surround *around, float core, gboolean night)
+static gboolean glows(const Surround *around, float core, float level, gboolean night)
 {
-    const gboolean fades = around->fading > 0.8f && around->fall > 0.1f;
+    if (around->fading <= 0.8f || around->fall <= 0.1f)
+        return FALSE;
     if (night)
-        return fades && around->abruptness < 0.5f && around->roundness > 0.5f &&
-               around->lightness < 0.68f + 6 * core;
-    return fades && around->abruptness < 0.42f && around->roundness > 0.7f &&
-           around->open > 0.25f && around->warmth > 0.004f && core > 0.012f;
+        return around->abruptness < 0.5f && around->roundness > 0.5f &&
+               around->lightness < 0.6f + 6 * core &&
+               (level > 0.9f ||
+                (around->warmth > 0.05f && around->fading > 0.88f && around->lightness < 0.42f));
+    return core > 0.012f && around->abruptness < 0.44f && around->roundness > 0.7f &&
+           around->open > 0.25f &&
+           (around->warmth > 0.022f || (around->fading > 0.95f && level > 0.95f));
 }
 
 /* The moon and stars do not glow, but they stand alone in a dark, open sky. */
@@ -90,14 +93,14 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         const StirryPatch *spot = &g_array_index(spots.patches, StirryPatch, i);
         const float core = sqrtf((float)spot->cells / STIRRY_PI) / lightness->cells_per_unit.x;
         const Surround around = look_around(study, open, spot->centre, core, level);
-        const gboolean burnt_out = level > 0.9f;
+
         const gboolean in_upper_part = spot->centre.y < 0.7f * study->extent.height;
         if (stirry_grid_at(study->head, spot->centre) > 0)
             continue;
-        if ((burnt_out && glows(&around, core, night)) ||
+        if (glows(&around, core, level, night) ||
             (night && in_upper_part && stands_in_night_sky(&around, core))) {
             const StirryLight light = {spot->centre,
-                                       stirry_min(0.034f + 2.2f * core, 0.15f + core / 2)};
+                                       stirry_min(0.034f + 2.2f * core, 0.14f + core / 4)};
             g_array_append_val(lights, light);
         }
     }
@@ -115,12 +118,14 @@ GArray *stirry_find_lights(const StirryStudy *study, const StirryGrid *open)
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(StirryLight));
     add_spots(study, open, 0.975f, night, found);
     add_spots(study, open, 0.92f, night, found);
-    if (night)
+    if (night) {
+        add_spots(study, open, 0.74f, night, found);
         add_spots(study, open, 0.55f, night, found);
+    }
     g_array_sort(found, larger_first);
 
     GArray *lights = g_array_new(FALSE, FALSE, sizeof(StirryLight));
-    for (guint i = 0; i < found->len && lights->len < MOST_LIGHTS; i++) {
+    for (guint i = 0; i < found->len && lights->len < (night ? MOST_LIGHTS : 1); i++) {
         const StirryLight *light = &g_array_index(found, StirryLight, i);
         float depth = INFINITY;
         const StirryLight *other =

@@ -20,18 +20,20 @@ static StirryLab heighten(const StirryMixer *mixer, StirryLab colour, const Plac
     const float boost = mixer->settings->colour_boost * mixer->settings->brushwork;
     const float bold = boost * (1 - 0.55f * place->tender), l = colour.l;
     const float chroma = stirry_length(colour.a, colour.b);
-    const float blue = stirry_ramp(-colour.b / (chroma + 0.01f), 0, 0.7f), sky = blue * place->free;
+    const float blue = stirry_ramp(-colour.b / (chroma + 0.01f), 0, 0.7f),
+                sky = blue * (0.75f + 0.25f * place->free);
     const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.4f * sky);
     const float dark = stirry_ramp(l, 0.4f, 0.05f) * (1 - 0.75f * place->tender),
                 middle = 4 * l * (1 - l);
     const float lift =
-        boost * (0.085f * dark + (0.15f - 0.35f * sky + 0.75f * gloom) * l * (1 - l) * (1 - l)) +
-        boost * 0.2f * middle * (l - place->key) +
+        boost * (0.06f * dark + (0.12f - 0.4f * sky + 0.72f * gloom) * l * (1 - l) * (1 - l)) +
+        boost * 0.3f * middle * (l - place->key) +
         mixer->pigments.brightening * middle * (1 - place->tender);
     /* Beyond what a real pigment has, more chroma looks like neon. Blues get there first. */
     const float wanted =
         chroma * (0.15f + (1.4f + 0.6f * gloom + 0.6f * sky) * stirry_exp(-chroma / 0.08f));
-    const float spare = stirry_max(0.17f - 0.04f * blue - chroma, 0.004f);
+    const float spare = stirry_max(
+        0.2f - 0.065f * blue - 0.04f * stirry_ramp(-colour.a, 0, 0.06f) - chroma, 0.012f);
     const float gain =
         1 + bold * wanted * spare / (stirry_length(wanted, spare) * (chroma + 1e-5f));
     const float cool =
@@ -60,7 +62,7 @@ static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const 
     /* On a pale ground the band cannot be paler, so all but the band is darker. */
     const float pale = stirry_ramp(colour.l, 0.68f, 0.92f),
                 dark = stirry_ramp(colour.l, 0.35f, 0.15f);
-    const float band = place->band * (0.21f - 0.04f * pale - 0.02f * dark) - 0.03f - 0.085f * pale;
+    const float band = place->band * (0.21f - 0.04f * pale - 0.02f * dark) - 0.012f - 0.1f * pale;
     return shade(colour, strength * (band + 0.05f * place->ribbon));
 }
 
@@ -166,7 +168,7 @@ void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb 
         colour = add_rings(mixer, colour, dip->at, place.halo,
                            dip->variety > 0 ? stirry_random_signed(dip->key, 10) : 0);
     if (dip->ink) {
-        const float depth = 0.55f * (1 - 0.6f * place.tender);
+        const float depth = 0.66f * (1 - 0.6f * place.tender);
         colour = stirry_lab_mix(colour, (StirryLab){0.19f, -0.004f, -0.085f * (1 - place.tender)},
                                 depth);
     }
