@@ -32,7 +32,8 @@ static StirryDepth depth_for(const Babl *format)
 const Babl *stirry_picture_format(const StirryPicture *picture)
 {
     const Babl *floats = picture->convert_data;
-    return rgb_format(babl_get_name(babl_format_get_model(floats)), picture->depth,
+    const gboolean own_curve = babl_get_model_flags(floats) & BABL_MODEL_FLAG_NONLINEAR;
+    return rgb_format(own_curve ? "R'G'B'A" : "R~G~B~A", picture->depth,
                       babl_format_get_space(floats));
 }
 
@@ -47,11 +48,12 @@ static gboolean is_picture_without_alpha(const StirryPicture *picture, const Bab
 static void convert_in_place(const Babl *fish, float *pixels, int count)
 {
     enum { CHUNK = 256 };
-    float copy[4 * CHUNK];
+    _Alignas(16) float from[4 * CHUNK], to[4 * CHUNK]; /* as babl's matrix code assumes */
     for (int done = 0; done < count; done += CHUNK, pixels += 4 * CHUNK) {
         const int chunk = MIN(CHUNK, count - done);
-        memcpy(copy, pixels, 4 * sizeof(float) * chunk);
-        babl_process(fish, copy, pixels, chunk);
+        memcpy(from, pixels, 4 * sizeof(float) * chunk);
+        babl_process(fish, from, to, chunk);
+        memcpy(pixels, to, 4 * sizeof(float) * chunk);
     }
 }
 

@@ -18,14 +18,15 @@ static char *deflate_to_base64(GBytes *bytes)
                            g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(memory)));
 }
 
-char *stirry_recipe_write(const StirrySettings *settings, guint source_tattoo, int width,
-                          int height, GBytes *selection)
+char *stirry_recipe_write(const StirrySettings *settings, const StirryOrigin *origin,
+                          GBytes *selection)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_set_integer(file, head, "Version", VERSION);
-    g_key_file_set_uint64(file, head, "Source", source_tattoo);
-    g_key_file_set_integer(file, head, "Width", width);
-    g_key_file_set_integer(file, head, "Height", height);
+    g_key_file_set_string(file, head, "Source", origin->name);
+    g_key_file_set_uint64(file, head, "Tattoo", origin->tattoo);
+    g_key_file_set_integer(file, head, "Width", origin->width);
+    g_key_file_set_integer(file, head, "Height", origin->height);
     if (selection) {
         g_autofree char *text = deflate_to_base64(selection);
         g_key_file_set_value(file, head, "Selection", text);
@@ -70,14 +71,15 @@ StirryRecipe *stirry_recipe_read(const char *text, size_t length, GError **error
     }
     g_autoptr(StirryRecipe) recipe = g_new0(StirryRecipe, 1);
     recipe->settings = stirry_settings_new(STIRRY_FILTER_SWIRL);
-    if (!read_count(file, "Source", G_MAXUINT, &tattoo, error) ||
+    recipe->origin.name = g_key_file_get_string(file, head, "Source", error);
+    if (!recipe->origin.name || !read_count(file, "Tattoo", G_MAXUINT, &tattoo, error) ||
         !read_count(file, "Width", G_MAXINT, &width, error) ||
         !read_count(file, "Height", G_MAXINT, &height, error) ||
         !read_settings(file, recipe->settings, error))
         return NULL;
-    recipe->source_tattoo = (guint)tattoo;
-    recipe->width = (int)width;
-    recipe->height = (int)height;
+    recipe->origin.tattoo = (guint)tattoo;
+    recipe->origin.width = (int)width;
+    recipe->origin.height = (int)height;
     g_autofree char *selection = g_key_file_get_value(file, head, "Selection", NULL);
     if (selection) {
         size_t size = 0;
@@ -90,7 +92,7 @@ StirryRecipe *stirry_recipe_read(const char *text, size_t length, GError **error
 GBytes *stirry_recipe_selection(const StirryRecipe *recipe, GError **error)
 {
     g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
-    const size_t size = (size_t)recipe->width * recipe->height;
+    const size_t size = (size_t)recipe->origin.width * recipe->origin.height;
     size_t deflated_size = 0, read = 0, written = 0;
     const void *deflated = g_bytes_get_data(recipe->deflated_selection, &deflated_size);
     g_autofree guint8 *bytes = g_try_malloc(size);
@@ -110,5 +112,6 @@ void stirry_recipe_free(StirryRecipe *recipe)
 {
     g_clear_pointer(&recipe->deflated_selection, g_bytes_unref);
     stirry_settings_free(recipe->settings);
+    g_free(recipe->origin.name);
     g_free(recipe);
 }

@@ -2,8 +2,9 @@
  *
  *     [Stirry]
  *     Version=1
- *     Source=3            the source layer's tattoo
- *     Width=1600          of the source
+ *     Source=Background   the source layer's name,
+ *     Tattoo=3            tattoo
+ *     Width=1600          and size
  *     Height=1200
  *     Selection=eJzt...   a byte a pixel, deflated, in base 64; absent if there was none
  *
@@ -16,16 +17,22 @@
 
 #define STIRRY_RECIPE_PARASITE "stirry-recipe"
 
+/* A copy of the image keeps a layer's name but not its tattoo; renaming does the opposite. */
 typedef struct {
-    guint source_tattoo;
+    char *name;
+    guint tattoo;
     int width, height;
+} StirryOrigin;
+
+typedef struct {
+    StirryOrigin origin;
     GBytes *deflated_selection; /* NULL if nothing was selected */
     StirrySettings *settings;
 } StirryRecipe;
 
 /* `selection` has a byte a pixel, or is NULL. */
-char *stirry_recipe_write(const StirrySettings *settings, guint source_tattoo, int width,
-                          int height, GBytes *selection);
+char *stirry_recipe_write(const StirrySettings *settings, const StirryOrigin *origin,
+                          GBytes *selection);
 /* Returns NULL with `error` set if the text, which may be anyone's, is not a recipe that this
  * release can follow. */
 StirryRecipe *stirry_recipe_read(const char *text, size_t length, GError **error);

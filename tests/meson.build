@@ -1,2 +1,3 @@
 subdir('solver')
+subdir('gimp')
 subdir('bench')

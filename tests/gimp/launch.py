@@ -1,0 +1,89 @@
+"""Runs the test_ functions of a script inside real GIMP, on a profile of its own, and prints TAP.
+
+    launch.py PLUG-IN SCRIPT [--screen WIDTHxHEIGHT [--theme light]] [--only WORD]
+"""
+
+import argparse
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PATIENCE_SECONDS = 600
+
+
+def pkg_config(option):
+    return subprocess.check_output(["pkg-config", option, "gimp-3.0"], text=True).strip()
+
+
+def make_profile(profile, plug_in, theme):
+    """GIMP starts much sooner with only the plug-ins that are needed."""
+    (profile / "plug-ins/stirry").mkdir(parents=True)
+    (profile / "plug-ins/stirry/stirry").symlink_to(plug_in.resolve())
+    for name in "python-eval", "gimpressionist":
+        stock = Path(pkg_config("--variable=gimplibdir")) / "plug-ins" / name
+        (profile / "plug-ins" / name).symlink_to(stock)
+    (profile / "gimprc").write_text(f"""
+        (config-version "{pkg_config("--modversion")}")
+        (plug-in-path "${{gimp_dir}}/plug-ins")
+        (theme-color-scheme {theme})
+        (show-welcome-dialog no)
+        (check-updates no)""")
+
+
+def start(stack, command, **options):
+    process = stack.enter_context(subprocess.Popen(command, **options))
+    stack.callback(process.terminate)
+    return process
+
+
+def start_desktop(stack, size, folder, environment, log):
+    server = start(stack, ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset",
+                           "-nolisten", "tcp", "-fbdir", folder],
+                   stdout=subprocess.PIPE, stderr=log)
+    environment["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
+    start(stack, ["openbox"], env=environment, stdout=log, stderr=log)
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("plug_in", type=Path)
+    parser.add_argument("script", type=Path)
+    parser.add_argument("--screen")
+    parser.add_argument("--theme", default="dark")
+    parser.add_argument("--only", default="")
+    options = parser.parse_args()
+
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stirry-")))
+        log = stack.enter_context(open(folder / "log", "w"))
+        make_profile(folder / "profile", options.plug_in, options.theme)
+        (folder / "report").touch()
+        environment = dict(
+            os.environ, GIMP3_DIRECTORY=folder / "profile", XDG_CONFIG_HOME=folder / "config",
+            XDG_DATA_HOME=folder / "data", DBUS_SESSION_BUS_ADDRESS="disabled:", NO_AT_BRIDGE="1",
+            GDK_BACKEND="x11", GSETTINGS_BACKEND="memory", LANGUAGE="en", PYTHONPATH=HERE,
+            PYTHONDONTWRITEBYTECODE="1", STIRRY_FOLDER=folder, STIRRY_ONLY=options.only,
+            STIRRY_SCRIPT=options.script.resolve())
+        environment.pop("MALLOC_PERTURB_", None)  # Meson's; it slows all of GIMP
+        if options.screen:
+            start_desktop(stack, options.screen, folder, environment, log)
+
+        series = ".".join(pkg_config("--modversion").split(".")[:2])
+        program = ([f"gimp-{series}", "--no-splash", "--console-messages"] if options.screen
+                   else [f"gimp-console-{series}", "--no-data"])
+        gimp = start(stack, [*program, "--new-instance", "--quit", "--batch-interpreter",
+                             "python-fu-eval", "--batch", "import harness; harness.main()"],
+                     env=environment, stdout=log, stderr=log)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            gimp.wait(PATIENCE_SECONDS)
+        print((folder / "report").read_text(), end="")
+        if gimp.returncode != 0:
+            sys.stderr.write((folder / "log").read_text(errors="replace"))
+        return gimp.returncode != 0
+
+
+sys.exit(main())

@@ -1,0 +1,36 @@
+/* Part of a scene, in the screen's colours. Any thread may draw one. */
+#pragma once
+
+#include "solver/scene.h"
+
+#include <babl/babl.h>
+#include <cairo.h>
+
+typedef struct {
+    StirryView view;
+    cairo_surface_t *surface; /* an image as large as the view */
+} StirryFrame;
+
+/* How a picture's pixels become the screen's. */
+typedef struct {
+    const Babl *picture_format;
+    const Babl *screen_space; /* NULL: sRGB */
+    gboolean has_alpha;
+} StirryColouring;
+
+/* Writes how firmly each pixel of `view` is held, from 0 to 255, `stride` bytes a row. The
+ * view may reach beyond the picture. It may return FALSE instead if nothing is held anywhere. */
+typedef gboolean (*StirryHoldFunc)(void *data, StirryView view, guint8 *hold, size_t stride);
+
+/* Returns the view of all of a picture at `scale`. */
+StirryView stirry_view_whole(const StirryPicture *picture, double scale);
+
+/* Returns NULL if the job is cancelled. */
+StirryFrame *stirry_frame_new(const StirryScene *scene, StirryView view, StirryQuality quality,
+                              StirryColouring colouring, const StirryJob *job);
+/* Outlines what is held, and lays a red of opacity `tint`, from 0 to 1, over it. */
+void stirry_frame_mark_obstacles(StirryFrame *frame, StirryHoldFunc hold, void *data, float tint,
+                                 const StirryJob *job);
+/* Accepts NULL. */
+void stirry_frame_free(StirryFrame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryFrame, stirry_frame_free)

@@ -1,0 +1,247 @@
+#include "ui/preview.h"
+
+enum {
+    DAMAGE_MARGIN = 3, /* for the resampler's reach, and an obstacle's outline */
+    MOST_BACKLOG = 4,
+    PROGRESS_DELAY_US = 200000,
+    PROGRESS_INTERVAL_US = 40000,
+};
+
+/* What the main thread wants to see. */
+typedef struct {
+    StirryView view;
+    const Babl *screen_space;
+    gboolean original, obstacles;
+} Wish;
+
+struct StirryPreview {
+    StirrySubject subject;
+    StirryPreviewHooks hooks;
+    void *owner;
+    StirryWorker *worker;
+    StirryCanvas *canvas;
+    Wish wish;
+
+    /* The worker's. */
+    Wish granted;
+    StirryScene *scene, *original;
+    StirryQuality quality;
+    gboolean result_stale, original_stale;
+    StirryRect damage;    /* in the view's pixels */
+    gint64 next_progress; /* 0 while no long work is under way */
+};
+
+static void show_result(void *canvas, void *frame)
+{
+    stirry_canvas_show(canvas, frame, FALSE);
+}
+
+static void show_original(void *canvas, void *frame)
+{
+    stirry_canvas_show(canvas, frame, TRUE);
+}
+
+static void show_patch(void *canvas, void *frame)
+{
+    stirry_canvas_patch(canvas, frame);
+}
+
+static void show_progress(void *canvas, void *fraction)
+{
+    stirry_canvas_set_progress(canvas, fraction ? *(double *)fraction : -1);
+}
+
+static void send_frame(StirryPreview *self, void (*show)(void *, void *), StirryFrame *frame)
+{
+    stirry_worker_reply(self->worker,
+                        (StirryTask){show, self->canvas, frame, (GDestroyNotify)stirry_frame_free});
+}
+
+static void report_progress(double fraction, void *data)
+{
+    StirryPreview *self = data;
+    const gint64 now = g_get_monotonic_time();
+    if (!self->next_progress)
+        self->next_progress = now + PROGRESS_DELAY_US;
+    if (now < self->next_progress)
+        return;
+    self->next_progress = now + PROGRESS_INTERVAL_US;
+    stirry_worker_reply(self->worker, (StirryTask){show_progress, self->canvas,
+                                                   g_memdup2(&fraction, sizeof fraction), g_free});
+}
+
+StirryColouring stirry_preview_colouring(const StirryPreview *preview)
+{
+    return (StirryColouring){preview->subject.format, preview->granted.screen_space,
+                             preview->subject.picture->has_alpha};
+}
+
+/* A draft is quick, and were it to give way to the pointer it would never be seen. */
+static StirryJob drawing_job(const StirryPreview *self, StirryQuality quality)
+{
+    StirryJob job = quality == STIRRY_QUALITY_DRAFT ? *stirry_worker_firm_job(self->worker)
+                                                    : *stirry_worker_yielding_job(self->worker);
+    job.progress = NULL;
+    return job;
+}
+
+static gboolean draw_original(StirryPreview *self)
+{
+    const StirryJob job = drawing_job(self, STIRRY_QUALITY_EXACT);
+    if (!self->original) {
+        g_autoptr(StirrySettings) untouched = stirry_settings_new(STIRRY_FILTER_STIR);
+        untouched->duration = 0;
+        self->original = stirry_scene_new(self->subject.picture, untouched, NULL, &job, NULL);
+    }
+    StirryFrame *frame =
+        self->original ? stirry_frame_new(self->original, self->granted.view, STIRRY_QUALITY_EXACT,
+                                          stirry_preview_colouring(self), &job)
+                       : NULL;
+    self->original_stale = !frame;
+    if (frame)
+        send_frame(self, show_original, frame);
+    return frame != NULL;
+}
+
+static gboolean draw_result(StirryPreview *self)
+{
+    if (stirry_worker_backlog(self->worker) > MOST_BACKLOG)
+        return FALSE;
+    const StirryJob job = drawing_job(self, self->quality);
+    StirryView view = self->granted.view;
+    const gboolean patch =
+        !self->result_stale &&
+        !gdk_rectangle_equal((GdkRectangle *)&view.rect, (GdkRectangle *)&self->damage);
+    if (patch)
+        view.rect = self->damage;
+    StirryFrame *frame =
+        stirry_frame_new(self->scene, view, self->quality, stirry_preview_colouring(self), &job);
+    if (!frame)
+        return FALSE;
+    if (self->granted.obstacles)
+        stirry_frame_mark_obstacles(frame, self->hooks.hold, self->owner, self->hooks.tint, &job);
+    send_frame(self, patch ? show_patch : show_result, frame);
+    self->result_stale = FALSE;
+    self->damage = (StirryRect){0};
+    return TRUE;
+}
+
+gboolean stirry_preview_draw(StirryPreview *preview)
+{
+    if (preview->original_stale && (preview->granted.original || !preview->scene) &&
+        !draw_original(preview))
+        return FALSE;
+    if (preview->scene && (preview->result_stale || preview->damage.width) && !draw_result(preview))
+        return FALSE;
+    if (preview->next_progress)
+        stirry_worker_reply(preview->worker, (StirryTask){show_progress, preview->canvas});
+    preview->next_progress = 0;
+    return TRUE;
+}
+
+static void add_damage(StirryPreview *self, StirryRect source)
+{
+    const double scale = self->granted.view.scale;
+    const int left = (int)(source.x * scale) - DAMAGE_MARGIN;
+    const int top = (int)(source.y * scale) - DAMAGE_MARGIN;
+    GdkRectangle rect = {left, top,
+                         (int)ceil((source.x + source.width) * scale) + DAMAGE_MARGIN - left,
+                         (int)ceil((source.y + source.height) * scale) + DAMAGE_MARGIN - top};
+    if (!gdk_rectangle_intersect(&rect, (GdkRectangle *)&self->granted.view.rect, &rect))
+        return;
+    if (self->damage.width)
+        gdk_rectangle_union(&rect, (GdkRectangle *)&self->damage, &rect);
+    self->damage = (StirryRect){rect.x, rect.y, rect.width, rect.height};
+}
+
+void stirry_preview_set_scene(StirryPreview *preview, StirryScene *scene, StirryQuality quality,
+                              const StirryRect *damage)
+{
+    stirry_scene_ref(scene);
+    g_clear_pointer(&preview->scene, stirry_scene_unref);
+    preview->scene = scene;
+    preview->quality = quality;
+    if (damage)
+        add_damage(preview, *damage);
+    else
+        preview->result_stale = TRUE;
+}
+
+static void grant(void *owner, void *data)
+{
+    StirryPreview *self = owner;
+    const Wish *wish = data, *old = &self->granted;
+    const gboolean moved = wish->view.scale != old->view.scale ||
+                           wish->screen_space != old->screen_space ||
+                           memcmp(&wish->view.rect, &old->view.rect, sizeof wish->view.rect) != 0;
+    self->original_stale |= moved;
+    self->result_stale |= moved || wish->obstacles != old->obstacles;
+    self->granted = *wish;
+}
+
+static void post_wish(StirryPreview *self)
+{
+    if (gtk_widget_get_allocated_width(GTK_WIDGET(self->canvas)) <= 1)
+        return;
+    self->wish.view = stirry_canvas_view(self->canvas);
+    self->wish.original = stirry_canvas_shows_original(self->canvas);
+    stirry_worker_post(self->worker,
+                       (StirryTask){grant, self, g_memdup2(&self->wish, sizeof(Wish)), g_free},
+                       FALSE);
+}
+
+static gint64 step(void *data)
+{
+    StirryPreview *self = data;
+    if (self->granted.view.scale == 0)
+        return STIRRY_NEVER;
+    if (!self->scene) /* something to look at meanwhile */
+        stirry_preview_draw(self);
+    return self->hooks.step(self->owner);
+}
+
+StirryPreview *stirry_preview_new(const StirrySubject *subject, StirryPreviewHooks hooks,
+                                  void *owner)
+{
+    StirryPreview *self = g_new(StirryPreview, 1);
+    *self = (StirryPreview){*subject, hooks, owner, .wish.obstacles = TRUE};
+    self->canvas = g_object_ref_sink(stirry_canvas_new(subject->picture));
+    StirryJob job = stirry_job_default(subject->threads);
+    job.progress = report_progress;
+    job.progress_data = self;
+    self->worker = stirry_worker_new(&job, step, self);
+    g_signal_connect_swapped(self->canvas, "view-changed", G_CALLBACK(post_wish), self);
+    return self;
+}
+
+void stirry_preview_free(StirryPreview *preview, gboolean finish_tasks)
+{
+    gtk_widget_destroy(GTK_WIDGET(preview->canvas));
+    stirry_worker_free(preview->worker, finish_tasks);
+    g_object_unref(preview->canvas);
+    g_clear_pointer(&preview->scene, stirry_scene_unref);
+    g_clear_pointer(&preview->original, stirry_scene_unref);
+    g_free(preview);
+}
+
+StirryCanvas *stirry_preview_canvas(const StirryPreview *preview)
+{
+    return preview->canvas;
+}
+
+StirryWorker *stirry_preview_worker(const StirryPreview *preview)
+{
+    return preview->worker;
+}
+
+void stirry_preview_set_screen_space(StirryPreview *preview, const Babl *space)
+{
+    preview->wish.screen_space = space;
+    post_wish(preview);
+}
+
+void stirry_preview_mark_obstacles(StirryPreview *preview, gboolean marked)
+{
+    preview->wish.obstacles = marked;
+    post_wish(preview);
+}
