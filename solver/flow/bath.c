@@ -6,8 +6,9 @@
 static const float VISCOSITY = 0.01f, CONFINEMENT = 2.5f;
 /* In units a second. A flick that is faster moves the paint no further. */
 static const float FASTEST_HAND = 4;
-/* How much of the difference in speed a brush at full strength makes up in one tick. */
-static const float GRIP = 1.2f;
+/* How much of the difference in speed a brush at full strength makes up in one tick. It may be
+ * more than all, because the projection takes half of it back. */
+static const float GRIP = 2.6f, FIRMEST_GRIP = 1.5f;
 
 gboolean stirry_bath_init(StirryBath *bath, const StirryGrid *cells, gboolean open_edges,
                           GError **error)
@@ -105,7 +106,7 @@ void stirry_bath_stir(StirryBath *bath, const StirryBrush *brush, StirryExtent e
         for (int x = first % cells->width; x <= last % cells->width; x++) {
             const float distance =
                 stirry_distance_to_segment(stirry_grid_centre(cells, x, y), from, to);
-            const float share = stirry_min(grip * stirry_ramp(distance, reach, core), 1);
+            const float share = stirry_min(grip * stirry_ramp(distance, reach, core), FIRMEST_GRIP);
             const int i = y * cells->width + x;
             u->values[i] = share * (hand.x - bath->velocity[0]->values[i]);
             v->values[i] = share * (hand.y - bath->velocity[1]->values[i]);

@@ -60,7 +60,7 @@ static float distance(StirryPoint a, StirryPoint b)
 int stirry_liquify_dabs(const StirrySweep *sweep)
 {
     const int by_distance =
-        (int)ceilf(distance(sweep->from, sweep->to) / stirry_max(sweep->radius / 3, 0.5f));
+        (int)ceilf(distance(sweep->from, sweep->to) / stirry_max(sweep->radius / 3, 2));
     const int by_time = (sweep->beats + STIRRY_BEATS_PER_TICK - 1) / STIRRY_BEATS_PER_TICK;
     return works_by_distance(sweep->brush.tool) ? by_distance : MAX(by_distance, by_time);
 }
@@ -275,14 +275,15 @@ static Dab plan_dab(const StirrySweep *sweep, int index, const StirryMap *map)
     /* Interpolation carries a change up to 2√2 nodes further, and filtering one pixel. */
     const float reach =
         stirry_max(stirry_min(0.9f * sweep->radius, sweep->radius - 1), 0.5f * sweep->radius);
-    Dab dab = {.map = map,
-               .tool = sweep->brush.tool,
-               .from = along(sweep, index, count),
-               .to = along(sweep, index + 1, count),
-               .core = stirry_brush_core(&sweep->brush, reach),
-               .reach = reach,
-               .strength = sweep->brush.strength * pressure,
-               .sign = sweep->brush.reverse ? -1 : 1};
+    Dab dab = {
+        .map = map,
+        .tool = sweep->brush.tool,
+        .from = along(sweep, index, count),
+        .to = along(sweep, index + 1, count),
+        .core = stirry_max(stirry_brush_core(&sweep->brush, reach), stirry_min(2, 0.75f * reach)),
+        .reach = reach,
+        .strength = sweep->brush.strength * pressure,
+        .sign = sweep->brush.reverse ? -1 : 1};
     const float length = distance(dab.from, dab.to);
     dab.seconds = (float)sweep->beats / (float)count / STIRRY_BEATS_PER_SECOND +
                   SECONDS_PER_RADIUS * length / stirry_max(sweep->radius, 1);

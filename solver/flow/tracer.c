@@ -2,14 +2,15 @@
 
 #include "solver/flow/freedom.h"
 #include "solver/flow/motion-private.h"
+#include "solver/flow/steps.h"
 
 enum { MAX_SUMMED_TICKS = 5 };
 
 /* Lengths that the fastest paint travels, in fluid cells. */
-static const float STEP_CELLS = 2.5f;
+static const float STEP_CELLS = 2, SUMMED_CELLS = 4;
 static const float FULL_CELLS = 48;
 
-static const float FADE_NODES = 3.5f;
+static const float FADE_NODES = 6;
 
 struct StirryTracer {
     int width, height;
@@ -65,110 +66,46 @@ StirryPoint stirry_tracer_spacing(const StirryTracer *tracer)
 }
 
 typedef struct {
-    const StirryTracer *tracer;
-    const StirryMap *field; /* the sum in pixels, reversed, and faded at obstacles */
-    StirryVectorLevel level;
-    const StirryPoints *at;
-    StirryMapValues *values;
-} Nodes;
+    const StirryMap *map;
+    StirrySteps steps;
+    int count;
+} Tracing;
 
-/* Flow across a closed edge falls to zero at the edge, half a cell from the last known value. */
-static inline float edge_factor(float position, float size, float half_cell)
+/* Follows the sum back, and then the map so far. */
+static void traced_values(const void *data, StirryReading reading, const StirryPoints *at,
+                          StirryMapValues *values)
 {
-    return stirry_clamp(stirry_min(position, size - position) * (1 / half_cell), -1, 1);
-}
-
-STIRRY_KERNEL(field_at_nodes, Nodes)
-{
-    const StirryTracer *tracer = work->tracer;
-    const StirryGrid across = *tracer->sum[0], down = *tracer->sum[1];
-    const float unit = stirry_pixels_per_unit(tracer->width, tracer->height);
-    const float *xs = work->at->x, *ys = work->at->y;
-    float *restrict dx = work->values->of[STIRRY_SHIFT_X];
-    float *restrict dy = work->values->of[STIRRY_SHIFT_Y];
-    for (int i = 0; i < end; i++) {
-        const StirryGridTap tap =
-            stirry_grid_tap(&across, (StirryPoint){xs[i] * (1 / unit), ys[i] * (1 / unit)});
-        dx[i] = -unit * stirry_grid_read(&across, tap);
-        dy[i] = -unit * stirry_grid_read(&down, tap);
-    }
-    if (tracer->freedom) {
-        const StirryGrid freedom = *tracer->freedom;
-        for (int i = 0; i < end; i++) {
-            const StirryPoint at = {xs[i] * (1 / unit), ys[i] * (1 / unit)};
-            const float factor = freedom.values[stirry_grid_index(&freedom, at)];
-            dx[i] *= factor;
-            dy[i] *= factor;
-        }
-    }
-    if (!tracer->open_edges) {
-        const StirryPoint spacing = stirry_tracer_spacing(tracer);
-        const float width = (float)tracer->width, height = (float)tracer->height;
-        for (int i = 0; i < end; i++) {
-            dx[i] *= edge_factor(xs[i], width, spacing.x);
-            dy[i] *= edge_factor(ys[i], height, spacing.y);
-        }
-    }
-}
-
-static inline void move_points(StirryPoints *restrict to, const StirryPoints *from,
-                               const StirryMapValues *by, float share)
-{
-    to->count = from->count;
+    const Tracing *tracing = data;
+    StirryPoints before = *at;
+    stirry_steps_take(&tracing->steps, tracing->count, &before, reading.level);
+    stirry_map_read(tracing->map, reading, &before, STIRRY_SHIFT_CHANNELS, values);
 #pragma omp simd
-    for (int i = 0; i < from->count; i++) {
-        to->x[i] = from->x[i] + share * by->of[STIRRY_SHIFT_X][i];
-        to->y[i] = from->y[i] + share * by->of[STIRRY_SHIFT_Y][i];
+    for (int i = 0; i < before.count; i++) {
+        values->of[STIRRY_SHIFT_X][i] += before.x[i] - at->x[i];
+        values->of[STIRRY_SHIFT_Y][i] += before.y[i] - at->y[i];
     }
-}
-
-/* Follows the field back by the midpoint rule, and then the map so far. */
-STIRRY_KERNEL(trace_nodes, Nodes)
-{
-    const StirryReading reading = {0, work->level};
-    const int steps = (int)stirry_clamp(ceilf(work->tracer->summed_cells / STEP_CELLS), 1, 16);
-    StirryPoints ends[2], middle;
-    StirryMapValues field;
-    const StirryPoints *at = work->at;
-    for (int step = 0; step < steps; step++) {
-        stirry_map_read(work->field, reading, at, STIRRY_SHIFT_CHANNELS, &field);
-        move_points(&middle, at, &field, 0.5f / (float)steps);
-        stirry_map_read(work->field, reading, &middle, STIRRY_SHIFT_CHANNELS, &field);
-        move_points(&ends[step % 2], at, &field, 1 / (float)steps);
-        at = &ends[step % 2];
-    }
-    StirryMapValues *values = work->values;
-    stirry_map_read(work->tracer->map, reading, at, STIRRY_SHIFT_CHANNELS, values);
-#pragma omp simd
-    for (int i = 0; i < end; i++) {
-        values->of[STIRRY_SHIFT_X][i] += at->x[i] - work->at->x[i];
-        values->of[STIRRY_SHIFT_Y][i] += at->y[i] - work->at->y[i];
-    }
-}
-
-static void node_values(const void *data, StirryReading reading, const StirryPoints *at,
-                        StirryMapValues *values)
-{
-    const Nodes *given = data;
-    const Nodes work = {given->tracer, given->field, reading.level, at, values};
-    (work.field ? trace_nodes : field_at_nodes).at_level[reading.level](&work, 0, at->count);
 }
 
 StirryMap *stirry_tracer_map(StirryTracer *tracer, const StirryJob *job)
 {
     if (tracer->summed_ticks == 0)
         return tracer->map;
-    if (!tracer->with_sum) {
-        Nodes nodes = {tracer};
-        const StirryRewrite rewrite = {.box = STIRRY_EVERYWHERE,
-                                       .spacing = stirry_tracer_spacing(tracer),
-                                       .channels = STIRRY_SHIFT_CHANNELS,
-                                       .values = node_values,
-                                       .data = &nodes};
-        g_autoptr(StirryMap) field = stirry_map_written(tracer->map, &rewrite, job);
-        nodes.field = field;
-        tracer->with_sum = stirry_map_written(tracer->map, &rewrite, job);
-    }
+    if (tracer->with_sum)
+        return tracer->with_sum;
+    const int count = (int)stirry_clamp(ceilf(tracer->summed_cells / STEP_CELLS), 1, 32);
+    const float unit = stirry_pixels_per_unit(tracer->width, tracer->height);
+    const StirryPoint spacing = stirry_tracer_spacing(tracer);
+    const Tracing tracing = {tracer->map,
+                             stirry_steps_new(tracer->sum, unit / (float)count, tracer->freedom,
+                                              spacing, tracer->open_edges, job),
+                             count};
+    const StirryRewrite rewrite = {.box = STIRRY_EVERYWHERE,
+                                   .spacing = spacing,
+                                   .channels = STIRRY_SHIFT_CHANNELS,
+                                   .values = traced_values,
+                                   .data = &tracing};
+    tracer->with_sum = stirry_map_written(tracer->map, &rewrite, job);
+    g_free(tracing.steps.shifts);
     return tracer->with_sum;
 }
 
@@ -195,7 +132,7 @@ void stirry_tracer_advance(StirryTracer *tracer, const StirryGrid *u, const Stir
                            float top_speed, float seconds, const StirryJob *job)
 {
     const float cells = top_speed * seconds * u->cells_per_unit.x;
-    if (tracer->summed_ticks == MAX_SUMMED_TICKS || tracer->summed_cells + cells > STEP_CELLS)
+    if (tracer->summed_ticks == MAX_SUMMED_TICKS || tracer->summed_cells + cells > SUMMED_CELLS)
         trace_sum(tracer, job);
     float *restrict across = tracer->sum[0]->values, *restrict down = tracer->sum[1]->values;
     const int count = stirry_grid_count(u);

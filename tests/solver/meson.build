@@ -1,4 +1,5 @@
 solver_tests = [
+  'gestures',
   'grid',
   'obstacles',
   'settings',
@@ -12,5 +13,11 @@ endforeach
 fluid_tank = files('fluid-tank.c')
 foreach name : ['fluid', 'fluid-theory']
   test(name, executable('test-' + name, name + '.c', fluid_tank, dependencies: solver),
+    protocol: 'tap', suite: 'solver', timeout: 300)
+endforeach
+
+canvas = static_library('canvas', 'canvas.c', dependencies: solver)
+foreach name : ['liquify', 'resample', 'simulation']
+  test(name, executable('test-' + name, name + '.c', link_with: canvas, dependencies: solver),
     protocol: 'tap', suite: 'solver', timeout: 300)
 endforeach
