@@ -135,7 +135,7 @@ static StirryLab tinge(const StirryPigments *pigments, int i, StirryLab colour, 
     const float wanted =
         stirry_max(stirry_length(colour.a, colour.b), stirry_min(least_chroma, most));
     const float chroma = stirry_mix(
-        wanted, stirry_min(most, wanted + 0.6f * (most - wanted) * (most > wanted)), rule);
+        wanted, stirry_min(most, wanted + 0.85f * (most - wanted) * (most > wanted)), rule);
     return (StirryLab){lightness, stirry_mix(colour.a, chroma * pigments->hue_a[i], share),
                        stirry_mix(colour.b, chroma * pigments->hue_b[i], share)};
 }

@@ -38,17 +38,17 @@ static const Tube every_tube[] = {
     {CHROME_ORANGE, 0.1f}, {VERMILION, 0}, {SIENNA, 0.4f}, {UMBER, 0.6f}, {CARMINE, 0}, {PINK, 0},
     {VIOLET, -0.2f}, {LILAC, 0.1f}, {0}};
 static const Tube starry_night[] = {
-    {PRUSSIAN_BLUE, 1}, {ULTRAMARINE, 1}, {COBALT_BLUE, 1}, {CERULEAN, 0.9f}, {0x1d3a32, 0.5f},
-    {0x4f8a96, 0.5f}, {0xd6e39a, 0.7f}, {LEMON, 0.7f}, {CHROME_YELLOW, 0.2f}, {UMBER, 0.1f}, {0}};
+    {0x14245e, 1}, {ULTRAMARINE, 1.2f}, {COBALT_BLUE, 1.1f}, {CERULEAN, 1}, {0x1d4038, 0.7f},
+    {0x4f8a96, 0.5f}, {0xd6e39a, 0.7f}, {LEMON, 0.7f}, {CHROME_YELLOW, 0.2f}, {UMBER, -1}, {0}};
 static const Tube wheat_field[] = {
-    {0x16352a, 1}, {0x5f7fc4, 0.8f}, {0xa9b9e2, 1}, {PALE_TURQUOISE, 0.8f}, {0xf6f1dc, 1},
-    {0xe5b425, 0.6f}, {0xb9801c, 0.6f}, {0x7fa65a, 0.4f}, {0x4c6e28, 0.6f}, {VERMILION, -0.6f}, {0}};
+    {0x16352a, 1}, {0x5580c8, 0.8f}, {0xa0bce6, 0.8f}, {0x93d2c8, 1.3f}, {0xf6f1dc, 1},
+    {0xf8e06a, 0.3f}, {0xeab818, 0.8f}, {0xc08a10, 0.6f}, {0x7fa65a, 0.4f}, {0x4c6e28, 0.6f}, {VERMILION, -0.6f}, {0}};
 static const Tube sunflowers[] = {
-    {0x4a2c10, 1}, {0x94551a, 1}, {OCHRE, 1}, {0xeaa616, 1}, {CHROME_YELLOW, 1}, {LEMON, 1},
-    {0x77802a, 0.4f}, {0xa9d2b4, -0.2f}, {0}};
+    {0x54300a, 1}, {0xa85c0c, 1}, {0xd49412, 1}, {0xeaa616, 1}, {CHROME_YELLOW, 1}, {LEMON, 1},
+    {0x77802a, 0.4f}, {0xb4d8a8, -1.6f}, {0}};
 static const Tube irises[] = {
     {0x1e2358, 1}, {0x4347a8, 1}, {0x8088dc, 0.9f}, {0x1f6b5c, 0.6f}, {0x6db89a, 0.8f},
-    {0xbfe3c4, 0.8f}, {0xf5f2e4, 0.9f}, {0xf0ae2c, 0.1f}, {0xa8552e, 0}, {0}};
+    {0xbfe3c4, 0.8f}, {0xf5f2e4, 0.9f}, {0xf6dc62, 0.2f}, {0xe8a028, 0}, {0xa8552e, -0.5f}, {0}};
 /* clang-format on */
 
 static const struct {
@@ -56,10 +56,10 @@ static const struct {
     float rule, brightening;
 } palettes[] = {
     [STIRRY_PALETTE_PHOTOGRAPH] = {every_tube, 0, 0},
-    [STIRRY_PALETTE_STARRY_NIGHT] = {starry_night, 0.9f, -0.1f},
-    [STIRRY_PALETTE_WHEAT_FIELD] = {wheat_field, 0.9f, 0.1f},
-    [STIRRY_PALETTE_SUNFLOWERS] = {sunflowers, 0.9f, 0.08f},
-    [STIRRY_PALETTE_IRISES] = {irises, 0.9f, 0.03f},
+    [STIRRY_PALETTE_STARRY_NIGHT] = {starry_night, 0.95f, -0.06f},
+    [STIRRY_PALETTE_WHEAT_FIELD] = {wheat_field, 0.92f, 0.13f},
+    [STIRRY_PALETTE_SUNFLOWERS] = {sunflowers, 1, 0.2f},
+    [STIRRY_PALETTE_IRISES] = {irises, 0.92f, 0.03f},
     [STIRRY_PALETTE_CUSTOM] = {NULL, 1, 0},
 };
 
