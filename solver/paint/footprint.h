@@ -15,7 +15,7 @@ static inline int stirry_lane(int x, int y)
 /* A stroke's shape in the pixels of a view. */
 typedef struct {
     StirryPoint centre, axis;
-    float half_length, inverse_half_length, bend[3], radius;
+    float half_length, inverse_half_length, bend[3], radius, taper;
     StirryBox box;
 } StirryFootprint;
 
@@ -36,6 +36,7 @@ static inline StirryFootprint stirry_footprint(const StirryStroke *stroke, float
         1 / (stroke->half_length * k),
         {bend[0] * k, bend[1] * k, bend[2] * k},
         stroke->radius * k,
+        stroke->taper,
         {box.left * k - 1, box.top * k - 1, box.right * k + 1, box.bottom * k + 1}};
 }
 
@@ -76,7 +77,8 @@ static inline int stirry_footprint_blocks(const StirryFootprint *shape, StirryRe
         return 0;
 
     /* A block's pixels are up to 2.2 from its centre, and a stroke's soft edge adds half of one. */
-    const float reach = STIRRY_STROKE_REACH * shape->radius + 3, per_row = 1 / (float)wide;
+    const float reach = STIRRY_STROKE_REACH * shape->radius, slack = 3, per_row = 1 / (float)wide;
+    const float per_length = 1 / (2 * shape->half_length + 1.6f * shape->radius);
     int count = 0;
     for (int first = 0; first < wide * tall; first += STIRRY_LANES) {
         int found[STIRRY_LANES];
@@ -87,8 +89,12 @@ static inline int stirry_footprint_blocks(const StirryFootprint *shape, StirryRe
             const StirryPlace place =
                 stirry_footprint_place(shape, x0 + side * ((float)(left + column) + 0.5f),
                                        y0 + side * ((float)(top + row) + 0.5f));
-            const int near = (row < tall) & (fabsf(place.across) < reach) &
-                             (fabsf(place.along - shape->half_length) < shape->half_length + reach);
+            const float done =
+                stirry_unit((place.along + 0.8f * shape->radius - slack) * per_length);
+            const int near =
+                (row < tall) &
+                (fabsf(place.across) < reach * (1 - shape->taper * done * done) + slack) &
+                (fabsf(place.along - shape->half_length) < shape->half_length + reach + slack);
             found[lane] = near ? (top + row) * columns + left + column : -1;
         }
         for (int lane = 0; lane < STIRRY_LANES; lane++) {

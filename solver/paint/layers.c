@@ -23,7 +23,7 @@ typedef struct {
 } Layer;
 
 static const Layer layers[] = {
-    {EVERYWHERE, 0.0078f, 4.0f, 2.5f, 0.10f, 0.25f, 0.45f, 0.55f},
+    {EVERYWHERE, 0.0078f, 4.0f, 2.75f, 0.10f, 0.25f, 0.45f, 0.55f},
     {EVERYWHERE, 0.0048f, 5.4f, 3.8f, 0.10f, 0.55f, 0.60f, 1.00f},
     {ACCENTS, 0.0035f, 6.0f, 6.6f, 0.10f, 1.00f, 0.70f, 1.25f},
     {RINGS, 0.0021f, 4.5f, 4.2f, 0.25f, 0.75f, 0.60f, 1.30f},

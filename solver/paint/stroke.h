@@ -19,8 +19,8 @@ typedef struct {
     int region;          /* it paints no other */
 } StirryStroke;
 
-/* How many radii from its middle line a stroke can mark the canvas. */
-#define STIRRY_STROKE_REACH 1.32f
+/* How many radii from its middle line a stroke can mark the canvas, before it tapers. */
+#define STIRRY_STROKE_REACH 1.12f
 
 static inline StirryBox stirry_stroke_box(const StirryStroke *stroke)
 {
