@@ -1,7 +1,7 @@
 /* Drawing a scene, tile by tile. */
 #include "solver/scene-private.h"
 
-enum { SIDE = STIRRY_SURFACE_SIDE, TILES_IN_A_RUN = 4 };
+enum { SIDE = STIRRY_SURFACE_SIDE, YIELD = STIRRY_SURFACE_YIELD, TILES_IN_A_RUN = 4 };
 
 typedef struct {
     const StirryScene *scene;
@@ -19,7 +19,7 @@ typedef struct {
     float painted[SIDE * SIDE * 4];
     float photograph[SIDE * SIDE * 4]; /* the picture as it has been moved */
     guint8 photograph_bytes[SIDE * SIDE * 4 * sizeof(float)];
-    guint8 hold[SIDE][SIDE]; /* of the surface's pixels, if regions are mixed */
+    guint8 hold[SIDE * SIDE]; /* of the surface's pixels, if regions are mixed */
 } Easel;
 
 static guint8 *destination(const Rendering *work, int x, int y)
@@ -65,14 +65,20 @@ static void find_regions(const Rendering *work, gboolean soft_edges, Easel *ease
         stirry_obstacles_regions_in_row(obstacles, source_pixel(work, area.y + y), xs, area.width,
                                         regions);
         stirry_obstacles_hold_in_row(obstacles, source_pixel(work, area.y + y), xs, area.width,
-                                     easel->hold[y]);
+                                     easel->hold + y * SIDE);
         for (int x = 0; x < area.width; x++) {
             StirryBlockRegions *block = &surface->regions[stirry_surface_block(surface, x, y)];
-            const float from_half = fabsf((float)easel->hold[y][x] - 127.5f);
+            const float from_half = fabsf((float)easel->hold[y * SIDE + x] - 127.5f);
             block->region[stirry_lane(x, y)] = regions[x];
             block->feather[stirry_lane(x, y)] = soft_edges ? 1 - from_half / 127.5f : 0;
         }
     }
+}
+
+/* Returns the index in the easel's rows of the first pixel shown in row `y` of the tile. */
+static int easel_index(const Easel *easel, int y)
+{
+    return (easel->surface.shown.y + y) * SIDE + easel->surface.shown.x;
 }
 
 static void fetch_photograph(const Rendering *work, StirryRect tile, Easel *easel)
@@ -82,32 +88,30 @@ static void fetch_photograph(const Rendering *work, StirryRect tile, Easel *ease
     resample(work, tile, easel->photograph_bytes, stride);
     for (int y = 0; y < tile.height; y++)
         stirry_pixels_to_float(depth, easel->photograph_bytes + y * stride,
-                               easel->photograph + 4 * SIDE * y, tile.width);
+                               easel->photograph + 4 * easel_index(easel, y), tile.width);
 }
 
-/* Writes out one row, with obstacles as they were and paint thinning toward their feathered edge.
- */
-static void store_around_obstacles(const Rendering *work, StirryRect tile, int y, Easel *easel)
+/* Paint takes the photograph's alpha. Obstacles that are `kept` are as they were, with the paint
+ * thinning toward their feathered edge. */
+static void store_row(const Rendering *work, StirryRect tile, int y, gboolean kept, Easel *easel)
 {
     const StirryDepth depth = work->scene->picture->depth;
     const size_t size = stirry_depth_pixel_bytes(depth);
-    const guint8 *hold = easel->hold[y + 1] + 1;
-    float *painted = easel->painted + 4 * SIDE * y;
-    for (int i = 0; i < 4 * tile.width; i++) {
-        const float held = hold[i / 4];
-        painted[i] = stirry_mix(painted[i], easel->photograph[4 * SIDE * y + i],
-                                held / STIRRY_HOLD_OBSTACLE);
-    }
+    const int first = easel_index(easel, y);
+    const guint8 *hold = easel->hold + first;
+    const float *photograph = easel->photograph + 4 * first;
+    float *painted = easel->painted + 4 * first;
+    for (int x = 0; !work->scene->study->opaque && x < tile.width; x++)
+        painted[4 * x + 3] = photograph[4 * x + 3];
+    for (int x = 0; kept && x < tile.width; x++)
+        for (int i = 4 * x; i < 4 * x + 4; i++)
+            painted[i] =
+                stirry_mix(painted[i], photograph[i], (float)hold[x] / STIRRY_HOLD_OBSTACLE);
     guint8 *out = destination(work, tile.x, tile.y + y);
     stirry_pixels_from_float(depth, painted, out, tile.width);
-    for (int x = 0; x < tile.width; x++)
+    for (int x = 0; kept && x < tile.width; x++)
         if (hold[x] >= STIRRY_HOLD_OBSTACLE)
             memcpy(out + x * size, easel->photograph_bytes + (y * SIDE + x) * size, size);
-}
-
-static int whole_blocks(int pixels)
-{
-    return (pixels + STIRRY_BLOCK_SIDE - 1) / STIRRY_BLOCK_SIDE * STIRRY_BLOCK_SIDE;
 }
 
 static void paint_tile(const Rendering *work, StirryRect tile, const int *strokes, int count,
@@ -117,8 +121,7 @@ static void paint_tile(const Rendering *work, StirryRect tile, const int *stroke
     const StirrySettings *settings = scene->settings;
     const gboolean keep_obstacles = stirry_settings_keep_obstacles(settings);
     StirrySurface *surface = &easel->surface;
-    surface->area = (StirryRect){tile.x - 1, tile.y - 1, whole_blocks(tile.width + 2),
-                                 whole_blocks(tile.height + 2)};
+    stirry_surface_place(surface, tile);
     find_regions(work, !keep_obstacles, easel);
     const gboolean mixed = surface->region == STIRRY_REGION_MIXED;
     if (keep_obstacles && !mixed && stirry_region_is_obstacle(surface->region)) {
@@ -136,26 +139,37 @@ static void paint_tile(const Rendering *work, StirryRect tile, const int *stroke
     const float angle = settings->light_angle * (STIRRY_PI / 180);
     const StirryPoint light = {settings->relief * stirry_cos(angle),
                                -settings->relief * stirry_sin(angle)};
-    stirry_surface_light(surface, light, easel->painted, 4 * SIDE, &work->job);
-
-    for (int y = 0; y < tile.height; y++) {
-        float *painted = easel->painted + 4 * SIDE * y;
-        for (int x = 0; !scene->study->opaque && x < tile.width; x++)
-            painted[4 * x + 3] = easel->photograph[4 * (SIDE * y + x) + 3];
-        if (mixed && keep_obstacles)
-            store_around_obstacles(work, tile, y, easel);
-        else
-            stirry_pixels_from_float(scene->picture->depth, painted,
-                                     destination(work, tile.x, tile.y + y), tile.width);
-    }
+    stirry_surface_light(surface, light, easel->painted, &work->job);
+    for (int y = 0; y < tile.height; y++)
+        store_row(work, tile, y, mixed && keep_obstacles, easel);
 }
 
 /* In picture units, with the surface's border and a stroke's soft edge. */
 static StirryBox box_around(StirryRect rect, float pixels_per_unit)
 {
-    return (StirryBox){(float)(rect.x - 3) / pixels_per_unit, (float)(rect.y - 3) / pixels_per_unit,
-                       (float)(rect.x + rect.width + 3) / pixels_per_unit,
-                       (float)(rect.y + rect.height + 3) / pixels_per_unit};
+    return (StirryBox){(float)(rect.x - 7) / pixels_per_unit, (float)(rect.y - 7) / pixels_per_unit,
+                       (float)(rect.x + rect.width + 7) / pixels_per_unit,
+                       (float)(rect.y + rect.height + 7) / pixels_per_unit};
+}
+
+/* Spans are cut at the same places whatever the view: one past each multiple of the piece's size,
+ * which with its border is where a block starts. */
+static int first_cut(int start, int piece)
+{
+    return start - ((start - 1) % piece + piece) % piece;
+}
+
+static int count_pieces(int start, int length, int piece)
+{
+    return length > 0 ? (start + length - first_cut(start, piece) + piece - 1) / piece : 0;
+}
+
+static void cut_piece(int *start, int *length, int piece, int index)
+{
+    const int cut = first_cut(*start, piece) + index * piece,
+              end = MIN(cut + piece, *start + *length);
+    *start = MAX(cut, *start);
+    *length = end - *start;
 }
 
 static void paint_run(const Rendering *work, StirryRect run)
@@ -173,9 +187,9 @@ static void paint_run(const Rendering *work, StirryRect run)
     Easel *easel =
         (Easel *)(((guintptr)memory + 63) & ~(guintptr)63); /* a block starts a cache line */
     easel->surface.pixels_per_unit = pixels_per_unit;
-    for (int x = 0; x < run.width; x += STIRRY_SURFACE_YIELD) {
-        const StirryRect tile = {run.x + x, run.y, MIN(STIRRY_SURFACE_YIELD, run.width - x),
-                                 run.height};
+    for (int i = 0; i < count_pieces(run.x, run.width, YIELD); i++) {
+        StirryRect tile = run;
+        cut_piece(&tile.x, &tile.width, YIELD, i);
         paint_tile(work, tile, in_tile,
                    stirry_painting_find(painting, box_around(tile, pixels_per_unit), in_run, count,
                                         in_tile),
@@ -185,12 +199,10 @@ static void paint_run(const Rendering *work, StirryRect run)
 
 STIRRY_KERNEL(render_runs, Rendering)
 {
-    const StirryRect all = work->view.rect;
     for (int i = begin; i < end && !stirry_job_cancelled(&work->job, NULL); i++) {
-        const int x = i % work->runs_across * work->run_width,
-                  y = i / work->runs_across * work->run_height;
-        const StirryRect run = {all.x + x, all.y + y, MIN(work->run_width, all.width - x),
-                                MIN(work->run_height, all.height - y)};
+        StirryRect run = work->view.rect;
+        cut_piece(&run.x, &run.width, work->run_width, i % work->runs_across);
+        cut_piece(&run.y, &run.height, work->run_height, i / work->runs_across);
         if (work->scene->painting)
             paint_run(work, run);
         else
@@ -204,10 +216,10 @@ gboolean stirry_scene_render(const StirryScene *scene, StirryView view, StirryQu
     Rendering work = {scene, view, quality, pixels, stride, *job};
     work.job.threads = 1;
     work.job.progress = NULL;
-    work.run_width = scene->painting ? TILES_IN_A_RUN * STIRRY_SURFACE_YIELD : 256;
-    work.run_height = scene->painting ? STIRRY_SURFACE_YIELD : 128;
-    work.runs_across = (view.rect.width + work.run_width - 1) / work.run_width;
-    const int runs_down = (view.rect.height + work.run_height - 1) / work.run_height;
+    work.run_width = scene->painting ? TILES_IN_A_RUN * YIELD : 256;
+    work.run_height = scene->painting ? YIELD : 128;
+    work.runs_across = count_pieces(view.rect.x, view.rect.width, work.run_width);
+    const int runs_down = count_pieces(view.rect.y, view.rect.height, work.run_height);
     stirry_run(job, &render_runs, &work, work.runs_across * runs_down, 1);
     return !stirry_job_cancelled(job, NULL);
 }

@@ -2,7 +2,7 @@
 
 #include "solver/paint/footprint.h"
 
-enum { BAND_BLOCKS = 16 }; /* rows of blocks that a thread takes at a time */
+enum { BAND_BLOCKS = 28 }; /* rows of blocks that a thread takes at a time */
 
 typedef struct {
     float colour[3][STIRRY_LANES];
@@ -64,19 +64,25 @@ typedef struct {
     int count;
 } Drafting;
 
-static inline void draft_block(const StirryFootprint *shape, const StirryStroke *stroke, int x,
-                               int y, Block *restrict block)
+static inline void find_cover(const StirryFootprint *shape, int x, int y, float *restrict cover)
 {
 #pragma omp simd
     for (int lane = 0; lane < STIRRY_LANES; lane++) {
         const StirryPlace place = stirry_footprint_lane(shape, x, y, lane);
         const float from_end = shape->half_length - fabsf(place.along - shape->half_length);
-        const float inside =
-            stirry_min(0.9f * shape->radius - fabsf(place.across), from_end + 0.5f * shape->radius);
-        const float cover = stirry_unit(inside + 0.5f);
-        for (int c = 0; c < 3; c++)
-            block->colour[c][lane] =
-                stirry_mix(block->colour[c][lane], stroke->colours[0][c], cover);
+        cover[lane] = stirry_unit(stirry_min(0.85f * shape->radius - fabsf(place.across),
+                                             from_end + 0.5f * shape->radius) +
+                                  0.5f);
+    }
+}
+
+static inline void lay_colour(StirryLab colour, const float *restrict cover, Block *restrict block)
+{
+#pragma omp simd
+    for (int lane = 0; lane < STIRRY_LANES; lane++) {
+        block->colour[0][lane] = stirry_mix(block->colour[0][lane], colour.l, cover[lane]);
+        block->colour[1][lane] = stirry_mix(block->colour[1][lane], colour.a, cover[lane]);
+        block->colour[2][lane] = stirry_mix(block->colour[2][lane], colour.b, cover[lane]);
     }
 }
 
@@ -94,12 +100,14 @@ STIRRY_KERNEL(draft_bands, Drafting)
         if (stroke->centre.y + reach < top || stroke->centre.y - reach > bottom)
             continue;
         const StirryFootprint shape = stirry_footprint(stroke, scale);
-        const StirryStroke own = *stroke; /* known not to be among the blocks */
+        const StirryLab colour = {stroke->colours[0][0], stroke->colours[0][1],
+                                  stroke->colours[0][2]};
         const int count = stirry_footprint_blocks(&shape, area, blocks);
         for (int k = 0; k < count; k++) {
             const int row = (int)(((float)blocks[k] + 0.5f) * per_row);
-            draft_block(&shape, &own, (blocks[k] - row * columns) * side, area.y + row * side,
-                        &draft->blocks[begin * columns + blocks[k]]);
+            float cover[STIRRY_LANES];
+            find_cover(&shape, (blocks[k] - row * columns) * side, area.y + row * side, cover);
+            lay_colour(colour, cover, &draft->blocks[begin * columns + blocks[k]]);
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "solver/paint/ground.h"
 
-enum { CELLS = 192, THREADS_PER_UNIT = 860, LUMPS_PER_UNIT = 620, SIDE = STIRRY_SURFACE_SIDE };
+enum { CELLS = 160, THREADS_PER_UNIT = 860, LUMPS_PER_UNIT = 620, SIDE = STIRRY_SURFACE_SIDE };
 
 struct StirryGround {
     StirryGrid *shape;
@@ -37,8 +37,11 @@ STIRRY_KERNEL(wash_rows, Washing)
         for (int x = 0; x < width; x++) {
             const StirryPoint at = stirry_grid_centre(ground->shape, x, y);
             const float patches = stirry_noise_2d(work->mixer->key, 45 * at.x, 45 * at.y);
-            cells[x][3] = (0.8f + 0.5f * patches) * (1 - stirry_grid_at(guide->tender, at)) *
-                          stirry_ramp(stirry_grid_at(guide->soft.l, at), -0.1f, 0.5f);
+            cells[x][3] =
+                (0.8f + 0.5f * patches) *
+                stirry_ramp(stirry_grid_at(guide->tender, at) + stirry_grid_at(guide->halo, at),
+                            0.8f, 0) *
+                stirry_ramp(stirry_grid_at(guide->soft.l, at), -0.1f, 0.5f);
         }
     }
 }
@@ -105,9 +108,10 @@ static inline StirryGridTap tap_at(const Priming *work, int x, int y)
 
 static inline const float *photograph_at(const Priming *work, int x, int y)
 {
-    const StirryRect area = work->surface->area;
-    return work->priming->photograph +
-           4 * (CLAMP(y - 1, 0, area.height - 3) * SIDE + CLAMP(x - 1, 0, area.width - 3));
+    const StirryRect shown = work->surface->shown;
+    x = CLAMP(x, shown.x, shown.x + shown.width - 1);
+    y = CLAMP(y, shown.y, shown.y + shown.height - 1);
+    return work->priming->photograph + 4 * (y * SIDE + x);
 }
 
 /* Near an edge between regions, takes the wash only from the pixel's own. A sliver of a region that

@@ -7,7 +7,7 @@
 typedef struct StirryGround StirryGround;
 
 /* How far the wash spreads a colour, in picture units. */
-#define STIRRY_GROUND_REACH 0.008f
+#define STIRRY_GROUND_REACH 0.01f
 
 StirryGround *stirry_ground_new(const StirryMixer *mixer, const StirryPicture *picture,
                                 const StirryJob *job);
@@ -16,8 +16,9 @@ void stirry_ground_free(StirryGround *ground);
 typedef struct {
     float bareness; /* the `canvas` setting */
     float opacity;  /* below 1, the photograph shows through */
-    /* The photograph within the surface's border, as rows of R'G'B'A STIRRY_SURFACE_SIDE pixels
-     * apart. It is needed if it shows through, and where regions are mixed. */
+    /* The photograph, in the part of the surface that is shown, as rows of R'G'B'A
+     * STIRRY_SURFACE_SIDE pixels apart. It is needed if it shows through, and where regions are
+     * mixed. */
     const float *photograph;
 } StirryPriming;
 

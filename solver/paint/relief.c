@@ -5,7 +5,6 @@ typedef struct {
     const StirrySurface *surface;
     StirryPoint light;
     float *pixels;
-    int stride;
 } Lighting;
 
 /* Copies one row of one of the blocks' planes, given as that plane of the first block. */
@@ -30,7 +29,7 @@ STIRRY_KERNEL(light_rows, Lighting)
             read_row(surface, surface->blocks->colour[c], y + 1, colour[c]);
         const float *above = heights[y % 3], *level = heights[(y + 1) % 3],
                     *below = heights[(y + 2) % 3];
-        float *restrict out = work->pixels + (size_t)y * work->stride - 4;
+        float *restrict out = work->pixels + (size_t)(y + 1) * 4 * STIRRY_SURFACE_SIDE;
 #pragma omp simd
         for (int x = 1; x < surface->area.width - 1; x++) {
             const float east = 0.5f * (level[x + 1] - level[x - 1]);
@@ -42,7 +41,7 @@ STIRRY_KERNEL(light_rows, Lighting)
              * darken more, and any steep slope sees less of the room. */
             const float shadow = stirry_min(facing, 0), lit = stirry_max(facing, 0);
             const float diffuse = 1 + 0.2f * lit + 0.28f * shadow - 0.08f * (1 - upright);
-            const float sheen = 0.26f * lit * lit;
+            const float sheen = lit * (0.05f + 0.24f * lit);
             out[4 * x] = colour[0][x] * (diffuse - 0.6f * sheen) + sheen;
             out[4 * x + 1] = colour[1][x] * (diffuse - 0.6f * sheen) + sheen;
             out[4 * x + 2] = colour[2][x] * (diffuse - 0.6f * sheen) + sheen;
@@ -52,9 +51,9 @@ STIRRY_KERNEL(light_rows, Lighting)
 }
 
 void stirry_surface_light(const StirrySurface *surface, StirryPoint light, float *pixels,
-                          int stride, const StirryJob *job)
+                          const StirryJob *job)
 {
-    Lighting work = {.surface = surface, .light = light, .stride = stride};
+    Lighting work = {.surface = surface, .light = light};
     work.pixels = pixels;
     stirry_run(job, &light_rows, &work, surface->area.height - 2, surface->area.height);
 }

@@ -3,10 +3,10 @@
 
 #include "solver/paint/footprint.h"
 
-/* A tile yields one pixel less on each side than it holds: light needs a pixel's neighbours. */
+/* It yields less than it holds, since light needs each pixel's neighbours. */
 enum {
     STIRRY_SURFACE_SIDE = 128,
-    STIRRY_SURFACE_YIELD = STIRRY_SURFACE_SIDE - 2,
+    STIRRY_SURFACE_YIELD = STIRRY_SURFACE_SIDE - STIRRY_BLOCK_SIDE,
     STIRRY_SURFACE_COLUMNS = STIRRY_SURFACE_SIDE / STIRRY_BLOCK_SIDE,
     STIRRY_SURFACE_BLOCKS = STIRRY_SURFACE_COLUMNS * STIRRY_SURFACE_COLUMNS,
 };
@@ -28,9 +28,20 @@ typedef struct {
     StirryBlock blocks[STIRRY_SURFACE_BLOCKS];
     StirryBlockRegions regions[STIRRY_SURFACE_BLOCKS]; /* only if `region` is mixed */
     StirryRect area;                                   /* in the view's pixels, in whole blocks */
+    StirryRect shown; /* the part that is wanted, from the corner of the area */
     float pixels_per_unit;
     int region; /* of every pixel, or STIRRY_REGION_MIXED */
 } StirrySurface;
+
+/* Sets the area to hold `tile` and a border. Blocks lie at the same places in every view, so that a
+ * stroke marks the same ones. */
+static inline void stirry_surface_place(StirrySurface *surface, StirryRect tile)
+{
+    const int whole = -STIRRY_BLOCK_SIDE, x = (tile.x - 1) & whole, y = (tile.y - 1) & whole;
+    surface->shown = (StirryRect){tile.x - x, tile.y - y, tile.width, tile.height};
+    surface->area = (StirryRect){x, y, (surface->shown.x + tile.width + STIRRY_BLOCK_SIDE) & whole,
+                                 (surface->shown.y + tile.height + STIRRY_BLOCK_SIDE) & whole};
+}
 
 static inline int stirry_surface_block(const StirrySurface *surface, int x, int y)
 {
@@ -48,7 +59,7 @@ static inline int stirry_surface_row_offset(const StirrySurface *surface, int y)
 /* Lays the given strokes on the surface, in order. `bareness` is the `canvas` setting. */
 void stirry_surface_brush(StirrySurface *surface, const StirryStroke *strokes, const int *chosen,
                           int count, float bareness, const StirryJob *job);
-/* Lights the relief, and writes the area less its border as rows of R'G'B'A, `stride` floats apart.
- * `light` points from the picture toward the lamp, and its length is the relief's depth. */
+/* Lights the relief, and writes the area but for its border as rows of R'G'B'A, STIRRY_SURFACE_SIDE
+ * pixels apart. `light` points toward the lamp, and its length is the relief's depth. */
 void stirry_surface_light(const StirrySurface *surface, StirryPoint light, float *pixels,
-                          int stride, const StirryJob *job);
+                          const StirryJob *job);

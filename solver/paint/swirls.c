@@ -181,6 +181,8 @@ void stirry_swirls_band(const StirrySwirls *swirls, const StirryGrid *across, St
                 const float dx = at.x - eddy.centre.x, dy = at.y - eddy.centre.y;
                 const float near =
                     stirry_ramp(stirry_length(dx, dy), 2.4f * eddy.radius, eddy.radius);
+                if (near <= 0)
+                    continue;
                 /* The layer's band narrows in a small eddy, which it would otherwise fill. */
                 pale[x] =
                     eddy.on_layer
