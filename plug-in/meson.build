@@ -12,3 +12,5 @@ plug_in = executable('stirry', 'procedures.c', 'result.c', 'resume.c', 'run.c', 
   install: true,
   install_dir: gimp.get_variable('gimplibdir', pkgconfig_define: ['prefix', get_option('prefix')])
     / 'plug-ins' / 'stirry')
+
+subdir('command')
