@@ -153,8 +153,8 @@ static StirryGrid *room_for_eddies(const Composing *work, float *most)
 /* For a picture with little open space: clouds, blur and grain give way too. */
 static void open_further(const Composing *work)
 {
-    g_autoptr(StirryGrid) more =
-        stirry_find_open_space(work->study, work->settings->hold - 0.25f, work->job);
+    g_autoptr(StirryGrid) more = stirry_find_open_space(
+        work->study, stirry_max(work->settings->hold, 0.5f), 2.2f, work->job);
     StirryGrid *open = work->composition->open;
     for (int i = 0; i < stirry_grid_count(open); i++)
         open->values[i] = stirry_max(open->values[i], more->values[i]);
@@ -175,17 +175,29 @@ static void clear_a_space(const Composing *work, float radius)
     }
 }
 
+/* Returns how much of the top fifth of the picture is open. */
+static float sky_share(const Composing *work)
+{
+    const StirryGrid *open = work->composition->open;
+    const int cells = (open->height / 5 + 1) * open->width;
+    float sum = 0;
+    for (int i = 0; i < cells; i++)
+        sum += open->values[i];
+    return sum / (float)cells;
+}
+
 static void place_swirls(Composing *work)
 {
     const float size = work->settings->swirl_size, radius = 0.8f * stirry_swirls_radius(size);
     float most_room;
     g_autoptr(StirryGrid) room = room_for_eddies(work, &most_room);
-    if (most_room < stirry_min(0.6f * radius, 0.1f)) {
+    const gboolean has_sky = sky_share(work) > 0.3f;
+    if (!has_sky && most_room < stirry_min(0.6f * radius, 0.1f)) {
         open_further(work);
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
     }
-    if (most_room < stirry_min(0.42f * radius, 0.065f)) {
+    if (most_room < stirry_min(0.42f * radius, has_sky ? 0.04f : 0.065f)) {
         clear_a_space(work, radius);
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
@@ -247,7 +259,7 @@ StirryComposition *stirry_composition_new(const StirryStudy *study, const Stirry
     g_autoptr(StirryGrid) stream = stirry_grid_new_like(study->busy);
     Composing work = {study, settings, gestures, job, composition, swirls, stream};
 
-    composition->open = stirry_find_open_space(study, stirry_max(settings->hold, 0.5f), job);
+    composition->open = stirry_find_open_space(study, stirry_max(settings->hold, 0.5f), 1, job);
     choose_lights(&work);
     loosen(&work);
     for_each_mark(&work, STIRRY_TOOL_SWIRL, mark_swirl);

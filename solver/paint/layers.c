@@ -153,7 +153,7 @@ static gboolean make_stroke(const Laying *work, StirryPoint seed, uint32_t key,
         return FALSE;
     /* Averaging along its way has paled a small thing, so it is set off from what is around it. */
     if (layer->placing == WHERE_MISSING)
-        seen->l = stirry_unit(seen->l + 0.3f * (1 - tender) *
+        seen->l = stirry_unit(seen->l + 0.3f * settings->colour_boost * (1 - tender) *
                                             (seen->l - stirry_grid_at(guide->soft.l, seed)));
     if (stirry_random(key, 8) < 0.5f)
         reverse(stroke);

@@ -188,7 +188,8 @@ void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb 
         colour =
             stirry_lab_mix(colour, (StirryLab){0.92f, -0.02f, 0.115f}, 0.4f + 0.45f * colour.l);
     const StirryLab second =
-        shade(colour, (0.012f + 0.75f * step) * (stirry_random(dip->key, 13) < 0.55f ? 1 : -1));
+        shade(colour, (0.012f * mixer->settings->colour_variety + 0.75f * step) *
+                          (stirry_random(dip->key, 13) < 0.55f ? 1 : -1));
     paint[0] = stirry_rgb_from_lab(break_colour(mixer, dip, &place, colour, variety, dip->key));
     paint[1] = dip->variety > 0 ? stirry_rgb_from_lab(break_colour(mixer, dip, &place, second,
                                                                    0.7f * variety, dip->key + 1))

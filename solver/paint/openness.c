@@ -27,7 +27,8 @@ static float background_likeness(const StirryPatch *patch, int all_cells, Stirry
     return stirry_ramp(share, 0.008f, 0.016f) * stirry_ramp(contact / needed, 0.7f, 1.1f);
 }
 
-StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, const StirryJob *job)
+StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, float lenience,
+                                   const StirryJob *job)
 {
     const float limit = calm_energy(study->busy) * stirry_exp(3.5f * (0.8f - hold));
     const float narrowest = 0.016f; /* half the width of a gap that does not join two spaces */
@@ -37,7 +38,8 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, const S
         const gboolean covered =
             (study->covered && study->covered->values[i] > 0.5f) || study->head->values[i] > 0.5f;
         open->values[i] =
-            covered || study->busy->values[i] + 4 * study->line->values[i] > limit ? 1 : 0;
+            covered || study->busy->values[i] / lenience + 4 * study->line->values[i] > limit ? 1
+                                                                                              : 0;
     }
 
     /* A speck, such as a star or a distant bird, does not hold up the whole sky. */

@@ -32,7 +32,9 @@ static float layer_height(const StirrySwirls *swirls, float x, float blur)
         const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
         const float away = x - eddy->centre.x;
         const float spread = away * away + 0.7f * eddy->radius * eddy->radius + blur * blur;
-        const float weight = eddy->on_layer ? eddy->radius * eddy->radius / (spread * spread) : 0;
+        const float weight =
+            eddy->on_layer ? fabsf(eddy->spin) * eddy->radius * eddy->radius / (spread * spread)
+                           : 0;
         sum += weight * (eddy->centre.y + swirls->tilt * away / sqrtf(1 + 9 * away * away));
         total += weight;
     }
@@ -105,9 +107,13 @@ void stirry_swirls_place(StirrySwirls *swirls, const StirryGrid *room, StirryExt
         stirry_min(stirry_swirls_radius(size), 0.5f * stirry_min(extent.width, extent.height));
     for (int i = 0; i < rounds * (int)G_N_ELEMENTS(eddy_sizes); i++) {
         const float wanted = largest * eddy_sizes[i / rounds];
-        const StirryEddy eddy = best_eddy(swirls, room, extent, wanted);
-        if (eddy.radius > 0 &&
-            (eddy.radius > (eddy.on_layer ? 0.3f : 0.42f) * largest || !swirls->eddies->len))
+        StirryEddy eddy = best_eddy(swirls, room, extent, wanted);
+        /* One that barely fits barely turns, so it does not matter which side of the line it falls.
+         */
+        const float least = swirls->eddies->len ? (eddy.on_layer ? 0.22f : 0.34f) * largest : 0;
+        if (least > 0)
+            eddy.spin *= stirry_ramp(eddy.radius, least, least + 0.13f * largest);
+        if (eddy.radius > least)
             g_array_append_val(swirls->eddies, eddy);
     }
 }
@@ -180,6 +186,7 @@ void stirry_swirls_band(const StirrySwirls *swirls, const StirryGrid *across, St
                 const StirryPoint at = stirry_grid_centre(across, x, y);
                 const float dx = at.x - eddy.centre.x, dy = at.y - eddy.centre.y;
                 const float near =
+                    stirry_unit(fabsf(eddy.spin)) *
                     stirry_ramp(stirry_length(dx, dy), 2.4f * eddy.radius, eddy.radius);
                 if (near <= 0)
                     continue;

@@ -2,6 +2,7 @@ solver_tests = [
   'gestures',
   'grid',
   'obstacles',
+  'presets',
   'settings',
 ]
 
@@ -19,5 +20,12 @@ endforeach
 canvas = static_library('canvas', 'canvas.c', dependencies: solver)
 foreach name : ['liquify', 'resample', 'simulation']
   test(name, executable('test-' + name, name + '.c', link_with: canvas, dependencies: solver),
+    protocol: 'tap', suite: 'solver', timeout: 300)
+endforeach
+
+scenery = static_library('scenery', 'scenery.c', dependencies: solver)
+foreach name : ['painting', 'seeing']
+  test(name, executable('test-' + name, name + '.c', link_with: [canvas, scenery], dependencies: solver),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()},
     protocol: 'tap', suite: 'solver', timeout: 300)
 endforeach
