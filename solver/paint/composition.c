@@ -13,15 +13,18 @@ typedef struct {
     StirryGrid *stream;
 } Composing;
 
-/* Sets the cells within `radius` of `centre` to `value`. */
-static void fill_disc(StirryGrid *grid, StirryPoint centre, float radius, float value)
+/* Opens an ellipse `length` times as wide as it is tall. It fades out slowly and unevenly, or it
+ * would look stuck on. */
+static void open_around(const Composing *work, StirryPoint centre, float radius, float length)
 {
-    for (int y = 0; y < grid->height; y++)
-        for (int x = 0; x < grid->width; x++) {
-            const StirryPoint at = stirry_grid_centre(grid, x, y);
-            float *cell = stirry_grid_row(grid, y) + x;
-            *cell = stirry_length(at.x - centre.x, at.y - centre.y) < radius ? value : *cell;
-        }
+    StirryGrid *open = work->composition->open;
+    for (int i = 0; i < stirry_grid_count(open); i++) {
+        const StirryPoint at = stirry_grid_centre_of(open, i);
+        const float out = stirry_length((at.x - centre.x) / length, at.y - centre.y) / radius +
+                          0.2f * stirry_noise_2d(work->swirls.key, 9 * at.x, 9 * at.y);
+        open->values[i] = stirry_max(open->values[i], stirry_ramp(out, 1.5f, 0.3f) *
+                                                          (1 - work->study->head->values[i]));
+    }
 }
 
 static void mark_light(const Composing *work, const StirryGesture *gesture)
@@ -63,7 +66,7 @@ static void mark_swirl(const Composing *work, const StirryGesture *gesture)
                              stirry_brush_radius(brush, work->study->extent),
                              (brush->reverse ? -2.f : 2.f) * brush->strength, FALSE};
     g_array_append_val(work->swirls.eddies, eddy);
-    fill_disc(work->composition->open, eddy.centre, 1.1f * eddy.radius, 1);
+    open_around(work, eddy.centre, 1.25f * eddy.radius, 1.15f);
 }
 
 /* Returns each cell's distance from the gesture's path, negative on its left. */
@@ -95,7 +98,7 @@ static void mark_current(const Composing *work, const StirryGesture *gesture)
     const StirryComposition *composition = work->composition;
     const StirryExtent extent = work->study->extent;
     const float radius = stirry_brush_radius(&gesture->brush, extent);
-    const float speed = (gesture->brush.reverse ? -0.4f : 0.4f) * gesture->brush.strength;
+    const float speed = (gesture->brush.reverse ? -0.12f : 0.12f) * gesture->brush.strength;
     g_autoptr(StirryGrid) distance = stirry_grid_new_like(work->stream);
     for (int i = 0; i < stirry_grid_count(distance); i++)
         distance->values[i] = 3 * radius;
@@ -108,7 +111,8 @@ static void mark_current(const Composing *work, const StirryGesture *gesture)
             stirry_mix(work->stream->values[i], speed * side->values[i], near);
         *across = stirry_mix(*across, side->values[i], near);
         *band = stirry_max(*band * (1 - near), stirry_ramp(away, 0.6f * radius, 0));
-        composition->open->values[i] = away < radius ? 1 : composition->open->values[i];
+        composition->open->values[i] = stirry_max(composition->open->values[i],
+                                                  stirry_ramp(away, 1.4f * radius, 0.5f * radius));
     }
 }
 
@@ -127,7 +131,11 @@ static StirryGrid *flowing_space(const Composing *work)
     const GArray *lights = work->composition->lights;
     for (guint i = 0; work->settings->flow == STIRRY_FLOW_SWIRLS && i < lights->len; i++) {
         const StirryLight light = g_array_index(lights, StirryLight, i);
-        fill_disc(space, light.centre, 0.85f * light.radius, 0);
+        for (int cell = 0; cell < stirry_grid_count(space); cell++) {
+            const StirryPoint at = stirry_grid_centre_of(space, cell);
+            if (stirry_length(at.x - light.centre.x, at.y - light.centre.y) < 0.85f * light.radius)
+                space->values[cell] = 0;
+        }
     }
     return space;
 }
@@ -160,21 +168,6 @@ static void open_further(const Composing *work)
         open->values[i] = stirry_max(open->values[i], more->values[i]);
 }
 
-/* For a picture with no open space. It is long and fades out slowly, or it would look stuck on. */
-static void clear_a_space(const Composing *work, float radius)
-{
-    const StirryStudy *study = work->study;
-    const StirryPoint centre = stirry_find_dullest_place(study, radius, work->job);
-    StirryGrid *open = work->composition->open;
-    for (int i = 0; i < stirry_grid_count(open); i++) {
-        const StirryPoint at = stirry_grid_centre_of(open, i);
-        const float out = stirry_length(0.55f * (at.x - centre.x), at.y - centre.y) / radius +
-                          0.2f * stirry_noise_2d(work->swirls.key, 9 * at.x, 9 * at.y);
-        open->values[i] = stirry_max(open->values[i],
-                                     stirry_ramp(out, 1.5f, 0.3f) * (1 - study->head->values[i]));
-    }
-}
-
 /* Returns how much of the top fifth of the picture is open. */
 static float sky_share(const Composing *work)
 {
@@ -198,7 +191,7 @@ static void place_swirls(Composing *work)
         room = room_for_eddies(work, &most_room);
     }
     if (most_room < stirry_min(0.42f * radius, has_sky ? 0.04f : 0.065f)) {
-        clear_a_space(work, radius);
+        open_around(work, stirry_find_dullest_place(work->study, radius, work->job), radius, 1.8f);
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
     }

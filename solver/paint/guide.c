@@ -8,6 +8,7 @@ typedef struct {
     StirryGuide *guide;
     uint32_t key;
     StirryGrid *origin_x, *origin_y; /* on fine cells, then on middle ones */
+    StirryGrid *shore;               /* rises from 0 to 1 away from what holds */
     StirryGrid *across;              /* the composition's dye, moved */
     StirryAxes velocity;             /* a plain vector */
     StirryAxes current, lean, wave;
@@ -65,15 +66,16 @@ STIRRY_KERNEL(move_dyes, Guiding)
 }
 
 /* Strokes lie between the current, which is smooth, and the dye's ribbons, which spiral into each
- * eddy, or else the way that the paint has been drawn out. Paint that has been drawn out is free,
- * whatever it shows. */
+ * eddy, or else the way that the paint has been drawn out. Near a shore they run along it. Paint
+ * that has been drawn out is free, whatever it shows. */
 STIRRY_KERNEL(follow_current, Guiding)
 {
     const int width = work->across->width;
-    g_autofree StirryPoint *dye = g_new(StirryPoint, 3 * width);
-    StirryPoint *of_x = dye + width, *of_y = of_x + width;
+    g_autofree StirryPoint *dye = g_new(StirryPoint, 4 * width);
+    StirryPoint *of_x = dye + width, *of_y = of_x + width, *offshore = of_y + width;
     for (int y = begin; y < end; y++) {
         stirry_grid_slopes(work->across, y, dye);
+        stirry_grid_slopes(work->shore, y, offshore);
         stirry_grid_slopes(work->origin_x, y, of_x);
         stirry_grid_slopes(work->origin_y, y, of_y);
         float *axis_x = stirry_grid_row(work->current.x, y),
@@ -94,8 +96,9 @@ STIRRY_KERNEL(follow_current, Guiding)
             const float speed = stirry_length(u[x], v[x]);
             const StirryPoint stream =
                 stirry_scaled_to(stirry_axis(u[x], v[x]), 0.95f * speed / (speed + 0.02f));
-            axis_x[x] = wound.x + stream.x;
-            axis_y[x] = wound.y + stream.y;
+            const StirryPoint shore = stirry_axis(0.16f * offshore[x].y, -0.16f * offshore[x].x);
+            axis_x[x] = wound.x + stream.x + shore.x;
+            axis_y[x] = wound.y + stream.y + shore.y;
             free[x] = stirry_max(free[x], stirry_ramp(stirry_length(drawn.x, drawn.y), 1, 4));
         }
     }
@@ -260,10 +263,13 @@ static void move_picture(Guiding *work, const StirryJob *job)
     work->velocity =
         (StirryAxes){stirry_grid_resized(stirry_motion_velocity(work->motion, 0), middle, job),
                      stirry_grid_resized(stirry_motion_velocity(work->motion, 1), middle, job)};
+    g_autoptr(StirryGrid) shore =
+        stirry_grid_softened(work->composition->open, work->composition->open, 0.024f, job);
+    g_autoptr(StirryGrid) fine_shore = work->shore = stirry_grid_resized(shore, middle, job);
     stirry_run(job, &follow_current, work, middle->height, 32);
     stirry_grid_blur(work->current.x, 0.007f, job);
     stirry_grid_blur(work->current.y, 0.007f, job);
-    work->origin_x = work->origin_y = work->across = NULL;
+    work->origin_x = work->origin_y = work->across = work->shore = NULL;
 }
 
 static void clear_axes(StirryAxes *axes)
