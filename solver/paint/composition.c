@@ -14,16 +14,18 @@ typedef struct {
 } Composing;
 
 /* Opens an ellipse `length` times as wide as it is tall. It fades out slowly and unevenly, or it
- * would look stuck on. */
-static void open_around(const Composing *work, StirryPoint centre, float radius, float length)
+ * would look stuck on. It spares what has `interest`, if that is not NULL. */
+static void open_around(const Composing *work, StirryPoint centre, float radius, float length,
+                        const StirryGrid *interest)
 {
     StirryGrid *open = work->composition->open;
     for (int i = 0; i < stirry_grid_count(open); i++) {
         const StirryPoint at = stirry_grid_centre_of(open, i);
         const float out = stirry_length((at.x - centre.x) / length, at.y - centre.y) / radius +
                           0.2f * stirry_noise_2d(work->swirls.key, 9 * at.x, 9 * at.y);
-        open->values[i] = stirry_max(open->values[i], stirry_ramp(out, 1.5f, 0.3f) *
-                                                          (1 - work->study->head->values[i]));
+        open->values[i] = stirry_max(
+            open->values[i], stirry_ramp(out, 1.5f, 0.3f) *
+                                 (interest ? stirry_ramp(interest->values[i], 1.25f, 0.8f) : 1));
     }
 }
 
@@ -66,7 +68,7 @@ static void mark_swirl(const Composing *work, const StirryGesture *gesture)
                              stirry_brush_radius(brush, work->study->extent),
                              (brush->reverse ? -2.f : 2.f) * brush->strength, FALSE};
     g_array_append_val(work->swirls.eddies, eddy);
-    open_around(work, eddy.centre, 1.25f * eddy.radius, 1.15f);
+    open_around(work, eddy.centre, 1.25f * eddy.radius, 1.15f, NULL);
 }
 
 /* Returns each cell's distance from the gesture's path, negative on its left. */
@@ -92,7 +94,7 @@ static StirryGrid *distance_from_path(const StirryGesture *gesture, const Stirry
     return side;
 }
 
-/* Near the path, the stream function, and so the current and its ribbons, become the path's. */
+/* Near the path, the current and its ribbons become the path's. */
 static void mark_current(const Composing *work, const StirryGesture *gesture)
 {
     const StirryComposition *composition = work->composition;
@@ -107,8 +109,7 @@ static void mark_current(const Composing *work, const StirryGesture *gesture)
         const float away = distance->values[i],
                     near = stirry_ramp(away, 1.6f * radius, 0.5f * radius);
         float *band = &composition->band->values[i], *across = &composition->across->values[i];
-        work->stream->values[i] =
-            stirry_mix(work->stream->values[i], speed * side->values[i], near);
+        work->stream->values[i] += speed * side->values[i] * near;
         *across = stirry_mix(*across, side->values[i], near);
         *band = stirry_max(*band * (1 - near), stirry_ramp(away, 0.6f * radius, 0));
         composition->open->values[i] = stirry_max(composition->open->values[i],
@@ -190,8 +191,11 @@ static void place_swirls(Composing *work)
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
     }
-    if (most_room < stirry_min(0.42f * radius, has_sky ? 0.04f : 0.065f)) {
-        open_around(work, stirry_find_dullest_place(work->study, radius, work->job), radius, 1.8f);
+    if (most_room < stirry_min(0.42f * radius, has_sky ? 0.04f : 0.055f)) {
+        g_autoptr(StirryGrid) interest = stirry_find_interest(work->study, work->job);
+        open_around(work,
+                    stirry_find_dullest_place(interest, work->study->extent, radius, work->job),
+                    radius, 1.8f, interest);
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
     }

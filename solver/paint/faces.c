@@ -1,14 +1,15 @@
 #include "solver/paint/faces.h"
 
+#include "solver/paint/copy.h"
 #include "solver/paint/face-cascade.h"
 
-enum { LANES = 16, WINDOW = STIRRY_FACE_WINDOW, FEWEST_SIGHTINGS = 4 };
+enum { LANES = 16, WINDOW = STIRRY_FACE_WINDOW, FEWEST_SIGHTINGS = 3 };
 
 /* The cascade allows a tilt of some 15 degrees. Only upright faces are sought at the smallest size.
  */
 static const struct {
     float tilt, cells_per_unit;
-} searches[] = {{0, 620}, {0.42f, 384}, {-0.42f, 384}};
+} searches[] = {{0, STIRRY_FINE_CELLS}, {0.42f, 384}, {-0.42f, 384}};
 
 typedef struct {
     const StirryGrid *lightness;

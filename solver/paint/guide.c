@@ -129,6 +129,7 @@ static inline StirryPoint blend_axes(StirryPoint from, StirryPoint to, float sha
 STIRRY_KERNEL(choose_directions, Guiding)
 {
     const StirryGuide *guide = work->guide;
+    const float quiet = 1 / (guide->faintness * guide->faintness);
     const StirryForm near = work->near_form, wide = work->wide_form;
     const int width = guide->free->width;
 #pragma omp simd
@@ -144,7 +145,7 @@ STIRRY_KERNEL(choose_directions, Guiding)
         /* An edge leads the strokes as far as it stands out from the texture around it. */
         const float clutter =
             stirry_max(wide.energy->values[i] - stirry_form_strength(&wide, i), 0);
-        const float standing = stirry_form_strength(&near, i) / (clutter + 6);
+        const float standing = stirry_form_strength(&near, i) / (clutter + 6 * quiet);
         const float leads =
             stirry_max(stirry_ramp(standing, 0.3f, 2.2f),
                        stirry_ramp(stirry_form_strength(&wide, i) / (wide.energy->values[i] + 1),
@@ -159,7 +160,7 @@ STIRRY_KERNEL(choose_directions, Guiding)
         guide->edge->values[i] *= stirry_ramp(guide->halo->values[i], 0.2f, 0) *
                                   stirry_ramp(guide->free->values[i], 0.95f, 0.5f) *
                                   stirry_form_agreement(&near, i) *
-                                  stirry_ramp(tender, 0.7f, 0.35f) / (2.6f * clutter + 30);
+                                  stirry_ramp(tender, 0.7f, 0.35f) / (2.6f * clutter + 30 * quiet);
         guide->straight->values[i] = stirry_ramp(stirry_form_agreement(&near, i), 0.55f, 0.9f);
         guide->narrow.x->values[i] += 10 * broad.x;
         guide->narrow.y->values[i] += 10 * broad.y;
@@ -286,6 +287,7 @@ StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *s
     StirryGuide *guide = g_atomic_rc_box_new0(StirryGuide);
     StirryObstacles *obstacles = stirry_motion_obstacles(motion);
     guide->extent = study->extent;
+    guide->faintness = study->faintness;
     guide->obstacles = obstacles ? stirry_obstacles_ref(obstacles) : NULL;
     guide->lights = g_array_ref(composition->lights);
 

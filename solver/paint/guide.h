@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     StirryExtent extent;
+    float faintness;            /* the study's */
     StirryObstacles *obstacles; /* may be NULL */
     GArray *lights;
 

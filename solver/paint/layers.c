@@ -139,8 +139,9 @@ static gboolean make_stroke(const Laying *work, StirryPoint seed, uint32_t key,
         .radius = work->radius * (0.72f + 0.5f * stirry_random(key, 4)) *
                   (contour ? (0.6f + 0.8f * settings->contours) * (1 - 0.35f * tender) : 1),
         .half_length = work->radius * layer->length * (0.6f + 0.8f * stirry_random(key, 5)) *
-                       (exact ? 1 : settings->stroke_length),
-        .tolerance = layer->tolerance * (1 - 0.5f * tender + 0.6f * free),
+                       (exact ? 1 : settings->stroke_length * (1 - 0.25f * tender)),
+        .tolerance = layer->tolerance * (1 - 0.5f * tender + 0.6f * free) /
+                     stirry_mix(guide->faintness, 1, free),
         .skew = loose * 0.09f * stirry_random_signed(key, 6),
         .curl = loose * (0.3f - 0.18f * free) * stirry_random_signed(key, 7),
         .narrow = layer->narrow,

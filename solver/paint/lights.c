@@ -2,16 +2,16 @@
 
 #include "solver/paint/patches.h"
 
-enum { RAYS = 24, RAY_STEPS = 6, MOST_LIGHTS = 11 };
+enum { RAYS = 24, RAY_STEPS = 6, MOST_LIGHTS = 9 };
 
 /* What lies around a bright spot. */
 typedef struct {
-    float fading;     /* the share of steps outward on which it gets darker */
-    float fall;       /* how much darker in all */
-    float abruptness; /* the share of that fall which comes in one step */
-    float roundness;  /* the share of rays that leave the spot where a disc's edge would be */
-    float lightness, open, skin; /* at the rays' ends */
-    float warmth;                /* how yellow the glow is */
+    float fading;          /* the share of steps outward on which it gets darker */
+    float fall;            /* how much darker in all */
+    float abruptness;      /* the share of that fall which comes in one step */
+    float roundness;       /* the share of rays that leave the spot where a disc's edge would be */
+    float lightness, open; /* at the rays' ends */
+    float warmth;          /* how yellow the glow is */
 } Surround;
 
 static StirryPoint on_ray(StirryPoint centre, int ray, float distance)
@@ -39,14 +39,14 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
             travelled += fabsf(fall);
             last -= fall;
         }
-        const StirryPoint end = on_ray(centre, ray, core + reach);
+
         around.abruptness += share * steepest / travelled;
         if (stirry_grid_at(lightness, on_ray(centre, ray, 0.6f * core)) >= level - 0.02f &&
             stirry_grid_at(lightness, on_ray(centre, ray, 1.45f * core + 0.002f)) < level)
             around.roundness += share;
         around.lightness += share * last;
         around.open += share * stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f));
-        around.skin += share * stirry_grid_at(study->skin, end);
+
         around.warmth +=
             share * stirry_grid_at(study->middle.b, on_ray(centre, ray, core + reach / 4));
     }
@@ -67,21 +67,59 @@ static gboolean glows(const Surround *around, float core, float level, gboolean 
 {
     if (around->fading <= 0.8f || around->fall <= 0.1f)
         return FALSE;
-    if (night)
-        return around->abruptness < 0.5f && around->roundness > 0.5f &&
-               around->lightness < 0.6f + 6 * core &&
-               (level > 0.9f ||
-                (around->warmth > 0.05f && around->fading > 0.88f && around->lightness < 0.42f));
+    if (night) {
+        const gboolean burnt_out =
+            level > 0.9f && (around->warmth > 0.015f || around->lightness < 0.52f);
+        const gboolean amber = level > 0.7f && around->warmth > 0.05f && around->fading > 0.88f &&
+                               around->lightness < 0.42f;
+        return (burnt_out || amber) && around->abruptness < 0.5f && around->roundness > 0.5f &&
+               around->lightness < 0.6f + 6 * core;
+    }
     return core > 0.012f && around->abruptness < 0.44f && around->roundness > 0.7f &&
-           around->open > 0.25f &&
+           around->open > 0.25f && around->lightness > 0.62f &&
            (around->warmth > 0.022f || (around->fading > 0.95f && level > 0.95f));
 }
 
-/* The moon and stars do not glow, but they stand alone in a dark, open sky. */
-static gboolean stands_in_night_sky(const Surround *around, float core)
+/* The moon does not glow, but it stands alone in a dark, open sky, or is a disc on its edge. */
+static gboolean is_moon(const Surround *around, float core)
 {
-    return around->open > 0.8f && around->lightness < 0.5f && around->fall > 0.2f &&
-           around->skin < 0.3f && core < 0.09f && (core < 0.02f || around->roundness > 0.6f);
+    const gboolean alone = around->open > 0.9f && core < 0.03f;
+    const gboolean disc = around->open > 0.55f && around->roundness > 0.9f &&
+                          around->abruptness > 0.5f && core < 0.2f;
+    return (alone || disc) && core > 0.005f && around->lightness < 0.5f && around->fall > 0.2f;
+}
+
+/* A star is a point in a dark, open sky, and one of many. The brightest in each part gets rings. */
+static void add_stars(const StirryStudy *study, const StirryGrid *open, GArray *lights)
+{
+    const StirryGrid *fine = study->fine.l;
+    const int part = STIRRY_FINE_CELLS / 7, bottom = fine->height * 2 / 3;
+    g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(StirryLight));
+    for (int top = part / 4; top < bottom - 3; top += part)
+        for (int left = 3; left < fine->width - 3; left += part) {
+            StirryLight star = {0};
+            float brightest = 0.13f;
+            for (int y = top; y < MIN(top + part, bottom); y++)
+                for (int x = left; x < MIN(left + part, fine->width - 3); x++) {
+                    const float *at = stirry_grid_row(fine, y) + x, *above = at - 3 * fine->width,
+                                *below = at + 3 * fine->width;
+                    if (*at - at[3] <= brightest)
+                        continue;
+                    float sky = stirry_max(at[-3], at[3]);
+                    for (int k = -3; k <= 3; k++)
+                        sky = stirry_max(sky, stirry_max(above[k], below[k]));
+                    const StirryPoint centre = stirry_grid_centre(fine, x, y);
+                    if (*at - sky > brightest && sky < 0.5f &&
+                        stirry_grid_at(open, centre) > 0.9f) {
+                        brightest = *at - sky;
+                        star = (StirryLight){centre, 0.016f + 0.075f * stirry_min(brightest, 0.5f)};
+                    }
+                }
+            if (star.radius > 0)
+                g_array_append_val(stars, star);
+        }
+    if (stars->len >= 5)
+        g_array_append_vals(lights, stars->data, stars->len);
 }
 
 static void add_spots(const StirryStudy *study, const StirryGrid *open, float level, gboolean night,
@@ -94,13 +132,14 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         const float core = sqrtf((float)spot->cells / STIRRY_PI) / lightness->cells_per_unit.x;
         const Surround around = look_around(study, open, spot->centre, core, level);
 
-        const gboolean in_upper_part = spot->centre.y < 0.7f * study->extent.height;
-        if (stirry_grid_at(study->head, spot->centre) > 0)
+        const gboolean in_upper_part = spot->centre.y < 0.75f * study->extent.height;
+        if (stirry_grid_at(study->figure, spot->centre) > 0.5f)
             continue;
         if (glows(&around, core, level, night) ||
-            (night && in_upper_part && stands_in_night_sky(&around, core))) {
-            const StirryLight light = {spot->centre,
-                                       stirry_min(0.034f + 2.2f * core, 0.14f + core / 4)};
+            (night && in_upper_part && is_moon(&around, core))) {
+            const StirryLight light = {
+                spot->centre,
+                stirry_min(0.034f + 2.2f * core, stirry_max(0.14f + core / 4, 1.55f * core))};
             g_array_append_val(lights, light);
         }
     }
@@ -121,6 +160,7 @@ GArray *stirry_find_lights(const StirryStudy *study, const StirryGrid *open)
     if (night) {
         add_spots(study, open, 0.74f, night, found);
         add_spots(study, open, 0.55f, night, found);
+        add_stars(study, open, found);
     }
     g_array_sort(found, larger_first);
 

@@ -27,7 +27,8 @@ static StirryLab heighten(const StirryMixer *mixer, StirryLab colour, const Plac
                 middle = 4 * l * (1 - l);
     const float lift =
         boost * (0.06f * dark + (0.12f - 0.4f * sky + 0.72f * gloom) * l * (1 - l) * (1 - l)) +
-        boost * 0.3f * middle * (l - place->key) +
+        boost * (0.3f + 0.9f * (mixer->guide->faintness - 1) * (1 - place->tender)) * middle *
+            (l - place->key) +
         mixer->pigments.brightening * middle * (1 - place->tender);
     /* Beyond what a real pigment has, more chroma looks like neon. Blues get there first. */
     const float wanted =
@@ -161,16 +162,20 @@ void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb 
 {
     const Place place = look_at(mixer->guide, dip->at);
     const float variety = dip->variety * mixer->settings->colour_variety *
-                          mixer->settings->brushwork * (1 - 0.58f * place.tender);
+                          mixer->settings->brushwork * (1 - 0.66f * place.tender);
     StirryLab colour = show_current(mixer, heighten(mixer, dip->seen, &place), &place);
     colour = vary_masses(mixer, colour, dip->at, &place);
     if (place.halo > 0)
         colour = add_rings(mixer, colour, dip->at, place.halo,
                            dip->variety > 0 ? stirry_random_signed(dip->key, 10) : 0);
     if (dip->ink) {
-        const float depth = 0.66f * (1 - 0.6f * place.tender);
-        colour = stirry_lab_mix(colour, (StirryLab){0.19f, -0.004f, -0.085f * (1 - place.tender)},
-                                depth);
+        const float depth =
+            0.66f * (1 - 0.6f * place.tender) * (1 - 0.5f * stirry_ramp(colour.l, 0.5f, 0.8f));
+        colour = stirry_lab_mix(
+            colour,
+            (StirryLab){0.19f, -0.004f,
+                        -0.085f * (1 - place.tender) * (1 - stirry_lab_skin_likeness(dip->seen))},
+            depth);
     }
 
     /* A painter mixes a few tones of each colour, not a continuum. */

@@ -5,7 +5,7 @@
 /* What is calm depends on the picture: grain that is nothing in a forest is detail in fog. */
 static float calm_energy(const StirryGrid *busy)
 {
-    float low = 7, high = 40;
+    float low = 3.5f, high = 40;
     for (int round = 0; round < 8; round++) {
         const float middle = sqrtf(low * high);
         int below = 0;
@@ -36,7 +36,7 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, float l
     StirryGrid *open = stirry_grid_new_like(study->busy);
     for (int i = 0; i < count; i++) {
         const gboolean covered =
-            (study->covered && study->covered->values[i] > 0.5f) || study->head->values[i] > 0.5f;
+            (study->covered && study->covered->values[i] > 0.5f) || study->figure->values[i] > 0.5f;
         open->values[i] =
             covered || study->busy->values[i] / lenience + 4 * study->line->values[i] > limit ? 1
                                                                                               : 0;
@@ -66,26 +66,34 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, float l
     return open;
 }
 
-StirryPoint stirry_find_dullest_place(const StirryStudy *study, float radius, const StirryJob *job)
+StirryGrid *stirry_find_interest(const StirryStudy *study, const StirryJob *job)
 {
-    g_auto(StirryForm) large_form = stirry_form_of(&study->coarse, job);
-    g_autoptr(StirryGrid) interest = stirry_grid_new_like(study->busy);
-    const int count = stirry_grid_count(interest);
-    for (int i = 0; i < count; i++)
-        interest->values[i] = stirry_min(sqrtf(large_form.energy->values[i]), 15) / 8 +
-                              0.6f * study->skin->values[i] + 10 * study->head->values[i] +
+    g_auto(StirryColours) masses =
+        stirry_colours_softened(&study->coarse, study->busy, 0.008f, job);
+    g_auto(StirryForm) form = stirry_form_of(&masses, job);
+    StirryGrid *interest = stirry_grid_softened(study->skin, study->busy, 0.008f, job);
+    for (int i = 0; i < stirry_grid_count(interest); i++)
+        interest->values[i] = 1.6f * interest->values[i] + sqrtf(form.energy->values[i]) / 9 +
+                              stirry_ramp(study->line->values[i], 2, 20) +
+                              6 * study->figure->values[i] +
                               (study->covered ? 4 * study->covered->values[i] : 0);
-    stirry_grid_blur(interest, radius / 2, job);
+    stirry_grid_blur(interest, 0.01f, job);
+    return interest;
+}
 
-    const StirryExtent extent = study->extent;
+StirryPoint stirry_find_dullest_place(const StirryGrid *interest, StirryExtent extent, float radius,
+                                      const StirryJob *job)
+{
+    g_autoptr(StirryGrid) around = stirry_grid_softened(interest, interest, radius / 2, job);
+    const int count = stirry_grid_count(interest);
     StirryPoint best = {0};
     float least = INFINITY;
     for (int i = 0; i < count; i++) {
         const StirryPoint at = stirry_grid_centre_of(interest, i);
         const float x = at.x / extent.width, y = at.y / extent.height;
         const float from_edge = stirry_extent_depth(extent, at);
-        const float cost = interest->values[i] + 0.5f * y +
-                           stirry_ramp(stirry_length(x - 0.5f, y - 0.45f), 0.42f, 0.1f) +
+        const float cost = 2 * around->values[i] + 0.5f * y +
+                           0.7f * stirry_ramp(stirry_length(x - 0.5f, y - 0.45f), 0.42f, 0.1f) +
                            2 * stirry_ramp(from_edge, 0.9f * radius, 0);
         if (cost < least) {
             least = cost;

@@ -11,6 +11,18 @@ static float sky_likeness(StirryLab colour, float share_of_height)
     return stirry_max(blue, pale) * stirry_ramp(share_of_height, 0.7f, 0.4f);
 }
 
+static float measure_faintness(const StirryColours *colours)
+{
+    const int count = stirry_grid_count(colours->l);
+    StirryLab mean = {0};
+    float spread = 0;
+    for (int i = 0; i < count; i++)
+        mean = stirry_lab_mix(mean, stirry_colours_get(colours, i), 1 / (float)(i + 1));
+    for (int i = 0; i < count; i++)
+        spread += stirry_lab_distance(mean, stirry_colours_get(colours, i)) / (float)count;
+    return stirry_clamp(0.15f / (spread + 1e-3f), 1, 2.2f);
+}
+
 static void measure_detail(StirryStudy *study, const StirryJob *job)
 {
     const StirryGrid *shape = study->coarse.l;
@@ -27,12 +39,21 @@ static void measure_detail(StirryStudy *study, const StirryJob *job)
             sky_likeness(colour, stirry_grid_centre_of(shape, i).y / study->extent.height);
         /* A gradient, such as a clear sky's, is as strong all around; a line stands out. */
         const float standing_out = study->busy->values[i] - 0.9f * wide.energy->values[i];
-        study->line->values[i] =
-            stirry_max(standing_out, 0) * stirry_ramp(stirry_form_agreement(&wide, i), 0.6f, 0.85f);
+        study->line->values[i] = stirry_max(standing_out, 0) * study->faintness * study->faintness *
+                                 stirry_ramp(stirry_form_agreement(&wide, i), 0.6f, 0.85f);
     }
     stirry_grid_blur(sky, 0.012f, job);
     for (int i = 0; i < stirry_grid_count(shape); i++)
-        study->busy->values[i] /= 1 + 7 * stirry_ramp(sky->values[i], 0.75f, 0.98f);
+        study->busy->values[i] /= 1 + 7 * stirry_ramp(sky->values[i], 0.75f, 0.98f) *
+                                          stirry_ramp(study->faintness, 1.6f, 1.1f);
+}
+
+static float body_likelihood(const StirryFace *face, StirryPoint at)
+{
+    const float aside = fabsf(at.x - face->centre.x) / face->size,
+                below = (at.y - face->centre.y) / face->size;
+    return stirry_ramp(aside, 2.2f, 1.5f) * stirry_ramp(below, 0.3f, 1.2f) *
+           stirry_ramp(below, 13, 11);
 }
 
 /* A small face needs every care; a large one has room for bold strokes between its features. */
@@ -40,23 +61,25 @@ static void mark_face(const StirryStudy *study, const StirryFace *face)
 {
     const float care = stirry_mix(1, 0.72f, stirry_ramp(face->size, 0.14f, 0.4f));
     const StirryLab complexion = stirry_colours_near(&study->coarse, face->centre);
-    for (int i = 0; i < stirry_grid_count(study->head); i++) {
-        const float depth = stirry_face_depth(face, stirry_grid_centre_of(study->head, i));
+    for (int i = 0; i < stirry_grid_count(study->figure); i++) {
+        const StirryPoint at = stirry_grid_centre_of(study->figure, i);
+        const float depth = stirry_face_depth(face, at);
         const StirryLab colour = stirry_colours_get(&study->coarse, i);
         const float alike = stirry_ramp(stirry_lab_distance(colour, complexion), 0.25f, 0.12f) *
                             study->skin->values[i];
         const float tender = stirry_max(stirry_ramp(depth, 1.1f, 0.85f),
                                         0.85f * alike * stirry_ramp(depth, 3, 1.8f));
         study->tender->values[i] = stirry_max(study->tender->values[i], care * tender);
-        study->head->values[i] =
-            stirry_max(study->head->values[i], stirry_ramp(depth, 1.15f, 0.95f));
+        study->figure->values[i] =
+            stirry_max(study->figure->values[i], stirry_max(stirry_ramp(depth, 1.15f, 0.95f),
+                                                            0.4f * body_likelihood(face, at)));
     }
 }
 
 static void mark_faces(StirryStudy *study, const StirryJob *job)
 {
     g_autoptr(GArray) faces = stirry_find_faces(study->fine.l, study->extent, job);
-    study->head = stirry_grid_new_like(study->skin);
+    study->figure = stirry_grid_new_like(study->skin);
     study->tender = stirry_grid_new_like(study->skin);
     for (guint i = 0; i < faces->len; i++)
         mark_face(study, &g_array_index(faces, StirryFace, i));
@@ -73,6 +96,7 @@ StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacle
     study->middle = stirry_colours_softened(&study->fine, middle, 0.0018f, job);
     study->coarse = stirry_colours_softened(&study->middle, coarse, 0, job);
     study->covered = obstacles ? stirry_obstacles_coverage(obstacles, coarse) : NULL;
+    study->faintness = measure_faintness(&study->coarse);
     measure_detail(study, job);
     mark_faces(study, job);
     return study;
@@ -89,8 +113,8 @@ static void clear(void *data)
     stirry_colours_clear(&study->fine);
     stirry_colours_clear(&study->middle);
     stirry_colours_clear(&study->coarse);
-    StirryGrid *grids[] = {study->busy, study->line,   study->skin,
-                           study->head, study->tender, study->covered};
+    StirryGrid *grids[] = {study->busy,   study->line,   study->skin,
+                           study->figure, study->tender, study->covered};
     stirry_grids_free(grids, G_N_ELEMENTS(grids));
 }
 

@@ -7,13 +7,14 @@
 typedef struct {
     StirryExtent extent;
     gboolean opaque;
+    float faintness; /* 1, or more for fog: how much its edges must be strengthened to count */
     StirryColours fine, middle, coarse;
 
     /* On coarse cells. */
     StirryGrid *busy;    /* the energy of the detail; that of clouds counts for less */
     StirryGrid *line;    /* the energy of long edges, however faint */
     StirryGrid *skin;    /* 0 to 1, by colour alone */
-    StirryGrid *head;    /* 0 to 1: a face that was found */
+    StirryGrid *figure;  /* 1 on a face, and 0.4 where its body should be */
     StirryGrid *tender;  /* 0 to 1: how gently a face and its neck are to be painted */
     StirryGrid *covered; /* the share that obstacles cover; NULL if there are none */
 } StirryStudy;

@@ -80,7 +80,7 @@ static StirryRgb moon_and_star(float x, float y)
 {
     const StirryRgb day = scenery_landscape(x, y);
     const float light =
-        from_spot(x, y, 0.75f, 0.2f) < 0.04f || from_spot(x, y, 0.2f, 0.3f) < 0.005f ? 0.8f : 0;
+        from_spot(x, y, 0.75f, 0.2f) < 0.04f || from_spot(x, y, 0.2f, 0.3f) < 0.008f ? 0.8f : 0;
     return (StirryRgb){day.r / 5 + light, day.g / 5 + light, day.b / 5 + light};
 }
 
