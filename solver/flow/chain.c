@@ -135,3 +135,21 @@ void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *jo
         memmove(maps + 1, maps + 2, sizeof *maps * (chain->count - 1));
     }
 }
+
+static void summary_values(const void *data, StirryReading reading, const StirryPoints *at,
+                           StirryMapValues *values)
+{
+    const StirryChain *chain = data;
+    stirry_chain_trace(chain, chain->count, (StirryReading){0, reading.level}, at,
+                       values->of[STIRRY_SHIFT_X], values->of[STIRRY_SHIFT_Y]);
+}
+
+StirryMap *stirry_chain_summary(const StirryChain *chain, float spacing, const StirryJob *job)
+{
+    const StirryRewrite rewrite = {.box = STIRRY_EVERYWHERE,
+                                   .spacing = {spacing, spacing},
+                                   .channels = STIRRY_SHIFT_CHANNELS,
+                                   .values = summary_values,
+                                   .data = chain};
+    return stirry_map_written(chain->maps[0], &rewrite, job);
+}

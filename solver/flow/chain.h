@@ -3,7 +3,7 @@
 
 #include "solver/flow/map.h"
 
-enum { STIRRY_CHAIN_LENGTH = 12 };
+enum { STIRRY_CHAIN_LENGTH = 16 };
 
 /* Copied by value; it holds a reference to each map. */
 typedef struct {
@@ -19,6 +19,9 @@ void stirry_chain_append(StirryChain *chain, StirryMap *map);
 /* Folds the oldest maps into one with nodes `spacing` apart, until STIRRY_CHAIN_LENGTH are left.
  * Finer detail is kept for as long as it can be seen. */
 void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *job);
+
+/* Returns one map, with nodes `spacing` apart and no finer, for the whole chain. */
+StirryMap *stirry_chain_summary(const StirryChain *chain, float spacing, const StirryJob *job);
 
 /* Writes the displacement from each point to where its paint lay before the first `count` maps. */
 void stirry_chain_trace(const StirryChain *chain, int count, StirryReading reading,

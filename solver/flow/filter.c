@@ -3,9 +3,9 @@
 #include "solver/flow/cubic.h"
 #include "solver/picture/mips.h"
 
-enum { WIDTH = STIRRY_ORIGINS_WIDTH, MAX_LEVEL = 12, CUBIC_PROBES = 3 };
+enum { WIDTH = STIRRY_ORIGINS_WIDTH, MAX_LEVEL = 12, CUBIC_PROBES = 2 };
 
-typedef int Int8 __attribute__((vector_size(32)));
+typedef int Int4 __attribute__((vector_size(16)));
 
 /* A constant wherever it is passed, so that each kind of pixel gets a loop of its own. */
 typedef struct {
@@ -33,49 +33,48 @@ typedef struct {
 
 /* --- One probe. Sums are in the depth's own range, multiplied by alpha. --- */
 
-static inline void add_pair(Format format, const guint8 *pixels, const StirryFloat8 *weights,
-                            StirryFloat8 *sum)
+static inline StirryFloat4 load_tap(Format format, const guint8 *row, int index)
 {
-#define WIDENED(p)           \
-    __builtin_convertvector( \
-        ((Int8){(p)[0], (p)[1], (p)[2], (p)[3], (p)[4], (p)[5], (p)[6], (p)[7]}), StirryFloat8)
-    StirryFloat8 pair;
+    const guint8 *bytes = row + index * stirry_depth_pixel_bytes(format.depth);
+    const guint16 *words = (const guint16 *)bytes;
+    StirryFloat4 tap;
     if (format.depth == STIRRY_DEPTH_U8)
-        pair = WIDENED(pixels);
+        tap =
+            __builtin_convertvector(((Int4){bytes[0], bytes[1], bytes[2], bytes[3]}), StirryFloat4);
     else if (format.depth == STIRRY_DEPTH_U16)
-        pair = WIDENED((const guint16 *)pixels);
+        tap =
+            __builtin_convertvector(((Int4){words[0], words[1], words[2], words[3]}), StirryFloat4);
     else
-        stirry_pixels_to_float(STIRRY_DEPTH_FLOAT, pixels, (float *)&pair, 2);
-#undef WIDENED
-    if (format.has_alpha) {
-        const StirryFloat8 ones = {1, 1, 1, 1, 1, 1, 1, 1};
-        pair *= __builtin_shufflevector(pair, ones, 3, 3, 3, 8, 7, 7, 7, 8);
-    }
-    *sum += pair * *weights;
+        stirry_pixels_to_float(STIRRY_DEPTH_FLOAT, bytes, (float *)&tap, 1);
+    if (format.has_alpha)
+        tap *= __builtin_shufflevector(tap, ((StirryFloat4){1, 1, 1, 1}), 3, 3, 3, 4);
+    return tap;
 }
 
-static inline void add_cubic(Format format, const guint8 *taps, size_t stride, float right,
-                             float down, StirryFloat8 *sum)
+static inline StirryFloat4 cubic_row(Format format, const guint8 *row, StirryFloat4 weights)
+{
+    return (load_tap(format, row, 0) * weights[0] + load_tap(format, row, 1) * weights[1]) +
+           (load_tap(format, row, 2) * weights[2] + load_tap(format, row, 3) * weights[3]);
+}
+
+static inline StirryFloat4 cubic(Format format, const guint8 *taps, size_t stride, float right,
+                                 float down)
 {
     const StirryFloat4 across = stirry_cubic_weights(right), rows = stirry_cubic_weights(down);
-    StirryFloat8 left_pairs = {0}, right_pairs = {0};
-    for (int j = 0; j < 4; j++, taps += stride) {
-        const StirryFloat8 weight = rows[j] - (StirryFloat8){0};
-        add_pair(format, taps, &weight, &left_pairs);
-        add_pair(format, taps + 2 * stirry_depth_pixel_bytes(format.depth), &weight, &right_pairs);
-    }
-    *sum += left_pairs * __builtin_shufflevector(across, across, 0, 0, 0, 0, 1, 1, 1, 1) +
-            right_pairs * __builtin_shufflevector(across, across, 2, 2, 2, 2, 3, 3, 3, 3);
+    return (cubic_row(format, taps, across) * rows[0] +
+            cubic_row(format, taps + stride, across) * rows[1]) +
+           (cubic_row(format, taps + 2 * stride, across) * rows[2] +
+            cubic_row(format, taps + 3 * stride, across) * rows[3]);
 }
 
-static inline void add_linear(Format format, const guint8 *taps, size_t stride, float right,
-                              float down, StirryFloat8 *sum)
+static inline StirryFloat4 linear(Format format, const guint8 *taps, size_t stride, float right,
+                                  float down)
 {
-    const StirryFloat8 slopes = {-1, -1, -1, -1, 1, 1, 1, 1}, starts = {1, 1, 1, 1, 0, 0, 0, 0};
-    const StirryFloat8 across = slopes * right + starts, below = across * down;
-    const StirryFloat8 above = across - below;
-    add_pair(format, taps, &above, sum);
-    add_pair(format, taps + stride, &below, sum);
+    const StirryFloat4 above =
+        load_tap(format, taps, 0) * (1 - right) + load_tap(format, taps, 1) * right;
+    const StirryFloat4 below = load_tap(format, taps + stride, 0) * (1 - right) +
+                               load_tap(format, taps + stride, 1) * right;
+    return above + (below - above) * down;
 }
 
 /* Copies a square of taps, repeating the picture's edges. With a guard, the pixel `own` stands in
@@ -97,13 +96,13 @@ __attribute__((noinline)) static void gather_taps(const StirryPicture *mip, int 
     }
 }
 
-static inline void add_probe(Format format, const StirryPicture *mip, int side, float x, float y,
-                             const StirryObstacles *guard, int region, const guint8 *own,
-                             StirryFloat8 *sum)
+static inline StirryFloat4 probe(Format format, const StirryPicture *mip, int side, float x,
+                                 float y, const StirryObstacles *guard, int region,
+                                 const guint8 *own)
 {
-    const float column = floorf(x), row = floorf(y);
+    const int column = stirry_floor(x), row = stirry_floor(y);
     const int bytes = stirry_depth_pixel_bytes(format.depth);
-    const int left = (int)column + 1 - side / 2, top = (int)row + 1 - side / 2;
+    const int left = column + 1 - side / 2, top = row + 1 - side / 2;
     float copies[4 * 4 * 4];
     const guint8 *taps = (const guint8 *)copies;
     size_t stride = (size_t)side * bytes;
@@ -114,19 +113,20 @@ static inline void add_probe(Format format, const StirryPicture *mip, int side, 
     } else {
         gather_taps(mip, left, top, side, guard, region, own, (guint8 *)copies);
     }
-    if (side == 4)
-        add_cubic(format, taps, stride, x - column, y - row, sum);
-    else
-        add_linear(format, taps, stride, x - column, y - row, sum);
+    const float right = x - (float)column, down = y - (float)row;
+    return side == 4 ? cubic(format, taps, stride, right, down)
+                     : linear(format, taps, stride, right, down);
 }
 
 /* --- One footprint --- */
 
-/* Probes span a diameter less one pixel, which interpolation itself covers. So they draw apart
+static const float ONE_PROBE = 1.25f; /* the diameter that interpolation itself covers */
+
+/* Probes span the rest of a diameter. So they draw apart
  * gradually, and nothing jumps where their number changes. */
 static inline float probes_over(float diameter, float most)
 {
-    return stirry_clamp((float)(int)(diameter + 0.85f), 1, most);
+    return stirry_clamp((float)(int)(diameter + 2 - ONE_PROBE), 1, most);
 }
 
 /* Returns the greatest level plus one, or 0 if there are no footprints. */
@@ -150,7 +150,8 @@ static inline int plan_probes(const StirryFootprints *in, StirryQuality quality,
         const float major = stirry_min(in->major[i] * scale, most),
                     minor = stirry_min(in->minor[i] * scale, 2);
         const float count = probes_over(major, most), across = probes_over(minor, most_across);
-        const float length = count > 1 ? major - 1 : 0, width = across > 1 ? minor - 1 : 0;
+        const float length = count > 1 ? major - ONE_PROBE : 0,
+                    width = across > 1 ? minor - ONE_PROBE : 0;
         const float step = length / stirry_max(count - 1, 1), x = in->along_x[i],
                     y = in->along_y[i];
         out->count[i] = (int)count;
@@ -174,15 +175,15 @@ static inline gboolean is_cubic(const Probes *probes, int i)
 static inline StirryFloat4 filter_freely(Format format, const StirryPicture *mip, int side,
                                          const Probes *probes, int i)
 {
-    StirryFloat8 sum = {0};
+    StirryFloat4 sum = {0};
     float x = probes->x[i], y = probes->y[i];
     for (int k = probes->count[i]; k > 0; k--, x += probes->step_x[i], y += probes->step_y[i]) {
-        add_probe(format, mip, side, x, y, NULL, 0, NULL, &sum);
+        sum += probe(format, mip, side, x, y, NULL, 0, NULL);
         if (probes->count_across[i] > 1)
-            add_probe(format, mip, side, x + probes->across_x[i], y + probes->across_y[i], NULL, 0,
-                      NULL, &sum);
+            sum += probe(format, mip, side, x + probes->across_x[i], y + probes->across_y[i], NULL,
+                         0, NULL);
     }
-    return STIRRY_SUM_OF_HALVES(sum) * probes->share[i];
+    return sum * probes->share[i];
 }
 
 /* Mips mix regions, so near an edge the probes read the picture itself, and those that fall in
@@ -192,9 +193,9 @@ static inline StirryFloat4 filter_guarded(Format format, const Filter *work, int
     const StirryFootprints *in = work->footprints;
     const StirryPicture *picture = work->picture;
     const int count = (int)probes_over(in->major[i], 6), across = (int)probes_over(in->minor[i], 3);
-    const float step = (in->major[i] - 1) / (float)MAX(count - 1, 1);
-    const float step_across = (in->minor[i] - 1) / (float)MAX(across - 1, 1);
-    StirryFloat8 sum = {0};
+    const float step = (in->major[i] - ONE_PROBE) / (float)MAX(count - 1, 1);
+    const float step_across = (in->minor[i] - ONE_PROBE) / (float)MAX(across - 1, 1);
+    StirryFloat4 sum = {0};
     int taken = 0;
     /* One more turn takes the centre, which is in the region, if no probe was. */
     for (int k = 0; k < count * across + (taken == 0); k++) {
@@ -209,11 +210,11 @@ static inline StirryFloat4 filter_guarded(Format format, const Filter *work, int
         const int own_x = MIN((int)x, picture->width - 1), own_y = MIN((int)y, picture->height - 1);
         if (!centre && stirry_obstacles_region_at(work->guard, own_x, own_y) != in->region[i])
             continue;
-        add_probe(format, picture, side, x - 0.5f, y - 0.5f, work->guard, in->region[i],
-                  stirry_picture_pixel(picture, own_x, own_y), &sum);
+        sum += probe(format, picture, side, x - 0.5f, y - 0.5f, work->guard, in->region[i],
+                     stirry_picture_pixel(picture, own_x, own_y));
         taken++;
     }
-    return STIRRY_SUM_OF_HALVES(sum) * (1 / (float)taken);
+    return sum * (1 / (float)taken);
 }
 
 static inline gboolean needs_guard(const Filter *work, const Probes *probes, int i)
@@ -288,6 +289,42 @@ static inline void limit_undershoot(const Filter *work, float *colours)
             }
 }
 
+/* Blends two pixels of four bytes, two components at a time. `share` is of 256. */
+static inline guint32 mix_bytes(guint32 a, guint32 b, guint32 share)
+{
+    const guint32 even = 0x00FF00FF, half = 0x00800080, rest = 256 - share;
+    return (((a & even) * rest + (b & even) * share + half) >> 8 & even) |
+           (((a >> 8 & even) * rest + (b >> 8 & even) * share + half) & ~even);
+}
+
+/* What a live canvas mostly shows: one linear probe a pixel, with no need for floats. */
+static inline void draft_opaque_bytes(const Probes *probes, const StirryPicture *const *mips,
+                                      int count, guint32 *restrict pixels)
+{
+    int xs[WIDTH], ys[WIDTH]; /* in 256ths */
+    guint32 taps[4][WIDTH];
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        xs[i] = (int)(stirry_clamp(probes->x[i], 0, 8e6f) * 256 + 0.5f);
+        ys[i] = (int)(stirry_clamp(probes->y[i], 0, 8e6f) * 256 + 0.5f);
+    }
+    for (int i = 0; i < count; i++) {
+        const StirryPicture *mip = mips[probes->level[i]];
+        const int x = MIN(xs[i] >> 8, mip->width - 1), y = MIN(ys[i] >> 8, mip->height - 1);
+        const guint32 *above = (const guint32 *)(mip->pixels + y * mip->stride) + x;
+        const guint32 *below = above + (y + 1 < mip->height ? mip->width : 0);
+        const int right = x + 1 < mip->width;
+        taps[0][i] = above[0];
+        taps[1][i] = above[right];
+        taps[2][i] = below[0];
+        taps[3][i] = below[right];
+    }
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        pixels[i] = mix_bytes(mix_bytes(taps[0][i], taps[1][i], xs[i] & 255),
+                              mix_bytes(taps[2][i], taps[3][i], xs[i] & 255), ys[i] & 255);
+}
+
 STIRRY_KERNEL(filter_pixels, Filter)
 {
     const StirryDepth depth = work->picture->depth;
@@ -297,6 +334,11 @@ STIRRY_KERNEL(filter_pixels, Filter)
     for (int level = 0; level < levels; level++)
         mips[level] = stirry_picture_mip(work->picture, level, work->job);
 
+    if (work->quality == STIRRY_QUALITY_DRAFT && depth == STIRRY_DEPTH_U8 &&
+        !work->picture->has_alpha) {
+        draft_opaque_bytes(&probes, mips, end, work->pixels);
+        return;
+    }
     float colours[4 * WIDTH];
     if (depth == STIRRY_DEPTH_U8)
         filter_row_of(STIRRY_DEPTH_U8, work, &probes, mips, colours);

@@ -13,8 +13,8 @@ typedef struct {
     guint8 skip[STIRRY_ORIGINS_WIDTH]; /* the caller has its own use for the pixel */
 } StirryFootprints;
 
-/* Writes a pixel in the picture's depth for each footprint. If `guard` is not NULL, each takes
- * colour only from its own region. */
+/* Writes a pixel in the picture's depth for each footprint. If `guard` is given, which a draft
+ * does not allow, each takes colour only from its own region. */
 void stirry_filter(StirryPicture *picture, const StirryObstacles *guard,
                    const StirryFootprints *footprints, StirryQuality quality, void *pixels,
                    const StirryJob *job);

@@ -9,7 +9,6 @@ enum {
     TILE = 1 << TILE_SHIFT,
     SIDE = TILE + 3,
     PLANE = 2 * SIDE * SIDE, /* floats; a plane holds two channels, interleaved */
-    PLANES = (STIRRY_CHANNELS + 1) / 2,
 };
 
 typedef struct {
@@ -129,7 +128,7 @@ typedef struct {
 /* Where a batch of points falls in one layer. */
 typedef struct {
     int tile[STIRRY_BATCH], node[STIRRY_BATCH];
-    float right[STIRRY_BATCH], down[STIRRY_BATCH];
+    float right[STIRRY_BATCH], down[4][STIRRY_BATCH];
 } Taps;
 
 static inline void find_taps(const Read *read, const Layer *layer, Taps *restrict taps)
@@ -145,27 +144,36 @@ static inline void find_taps(const Read *read, const Layer *layer, Taps *restric
         taps->tile[i] = (y >> TILE_SHIFT) * columns + (x >> TILE_SHIFT);
         taps->node[i] = 2 * ((y & (TILE - 1)) * SIDE + (x & (TILE - 1)));
         taps->right[i] = u - (float)x;
-        taps->down[i] = v - (float)y;
+#pragma GCC unroll 4
+        for (int j = 0; j < 4; j++)
+            taps->down[j][i] = stirry_cubic_weight(j, v - (float)y);
     }
 }
 
+/* Only the blend of rows goes point by point: one load fetches four nodes of two channels. */
 static inline void add_plane(const Layer *layer, int plane, const Taps *taps, int count,
-                             StirryFloat2 *restrict sums)
+                             float *restrict even, float *restrict odd)
 {
+    static const float zeros[8 * SIDE];
+    float blends[8 * STIRRY_BATCH] __attribute__((aligned(64)));
     for (int i = 0; i < count; i++) {
         const Tile *tile = layer->tiles[taps->tile[i]];
-        if (!tile || tile->planes <= plane)
-            continue;
-        const float *nodes = tile->nodes + plane * PLANE + taps->node[i];
-#define ROW(j) (*(const StirryFloat8 *)(nodes + (j) * 2 * SIDE) * down[j])
-        const StirryFloat4 across = stirry_cubic_weights(taps->right[i]);
-        const StirryFloat4 down = stirry_cubic_weights(taps->down[i]);
-        const StirryFloat8 row = ((ROW(0) + ROW(1)) + (ROW(2) + ROW(3))) *
-                                 __builtin_shufflevector(across, across, 0, 0, 1, 1, 2, 2, 3, 3);
-#undef ROW
-        const StirryFloat4 half = STIRRY_SUM_OF_HALVES(row);
-        sums[i] +=
-            __builtin_shufflevector(half, half, 0, 1) + __builtin_shufflevector(half, half, 2, 3);
+        const float *nodes =
+            tile && tile->planes > plane ? tile->nodes + plane * PLANE + taps->node[i] : zeros;
+        const float a = taps->down[0][i], b = taps->down[1][i], c = taps->down[2][i],
+                    d = taps->down[3][i];
+#pragma omp simd
+        for (int k = 0; k < 8; k++)
+            blends[8 * i + k] = (nodes[k] * a + nodes[2 * SIDE + k] * b) +
+                                (nodes[4 * SIDE + k] * c + nodes[6 * SIDE + k] * d);
+    }
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+#define NODE(j, channel) \
+    (blends[8 * i + 2 * (j) + (channel)] * stirry_cubic_weight(j, taps->right[i]))
+        even[i] += (NODE(0, 0) + NODE(1, 0)) + (NODE(2, 0) + NODE(3, 0));
+        odd[i] += (NODE(0, 1) + NODE(1, 1)) + (NODE(2, 1) + NODE(3, 1));
+#undef NODE
     }
 }
 
@@ -173,21 +181,14 @@ STIRRY_KERNEL(read_points, Read)
 {
     const StirryMap *map = work->map;
     const int planes = (work->channels + 1) / 2;
-    float sums[PLANES][2 * STIRRY_BATCH];
-    for (int plane = 0; plane < planes; plane++)
-        memset(sums[plane], 0, 2 * sizeof(float) * end);
+    float(*sums)[STIRRY_BATCH] = work->values->of;
+    for (int channel = 0; channel < 2 * planes; channel++)
+        memset(sums[channel], 0, sizeof(float) * end);
     for (int i = 0; i < map->count && map->layers[i]->spacing.x >= work->finest; i++) {
         Taps taps;
         find_taps(work, map->layers[i], &taps);
         for (int plane = 0; plane < MIN(planes, map->layers[i]->planes); plane++)
-            add_plane(map->layers[i], plane, &taps, end, (StirryFloat2 *)sums[plane]);
-    }
-    for (int channel = 0; channel < work->channels; channel++) {
-        const float *sum = sums[channel / 2] + channel % 2;
-        float *restrict out = work->values->of[channel];
-#pragma omp simd
-        for (int i = 0; i < end; i++)
-            out[i] = sum[2 * i];
+            add_plane(map->layers[i], plane, &taps, end, sums[2 * plane], sums[2 * plane + 1]);
     }
 }
 

@@ -22,7 +22,11 @@ typedef enum {
     STIRRY_CHANNELS
 } StirryChannel;
 
-enum { STIRRY_BATCH = 256, STIRRY_SHIFT_CHANNELS = 2, STIRRY_MAX_LAYERS = 12 };
+enum {
+    STIRRY_BATCH = 272, /* a tile's row with its margins */
+    STIRRY_SHIFT_CHANNELS = 2,
+    STIRRY_MAX_LAYERS = 12
+};
 
 typedef struct {
     int count;
@@ -30,7 +34,7 @@ typedef struct {
 } StirryPoints;
 
 typedef struct {
-    float of[STIRRY_CHANNELS][STIRRY_BATCH];
+    float of[STIRRY_CHANNELS + 1][STIRRY_BATCH]; /* channels are read in pairs */
 } StirryMapValues;
 
 /* How a map is read: up to which detail, and with which instructions. */

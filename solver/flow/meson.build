@@ -1,4 +1,4 @@
 solver_sources += files(
   'bath.c', 'chain.c', 'filter.c', 'freedom.c', 'freeze.c', 'gestures.c', 'gestures-parse.c',
   'history.c', 'liquify.c', 'map.c', 'motion.c', 'origins.c', 'resample.c', 'simulation.c',
-  'state.c', 'steps.c', 'tracer.c')
+  'state.c', 'steps.c', 'summary.c', 'tracer.c')

@@ -7,6 +7,7 @@
 struct StirryMotion {
     int width, height; /* of the picture */
     StirryChain chain;
+    StirryMap *summary; /* of all but its newest map, for drafts; may be NULL */
     StirryGrid *velocity[2];
     StirryObstacles *obstacles;
     StirryObstacles *guard; /* what has stood still from the start; its regions bound all colour */
@@ -37,4 +38,10 @@ static inline float stirry_mirrored(float position, float size)
 static inline float stirry_pixels_per_unit(int width, int height)
 {
     return (float)sqrt((double)width * height);
+}
+
+/* Returns the spacing of a map that stands for many: about a pixel of a screen. */
+static inline float stirry_folded_spacing(int width, int height)
+{
+    return stirry_max(stirry_pixels_per_unit(width, height) / 1024, 1);
 }

@@ -14,6 +14,7 @@ static void clear(void *data)
 {
     StirryMotion *motion = data;
     stirry_chain_clear(&motion->chain);
+    g_clear_pointer(&motion->summary, stirry_map_unref);
     stirry_grid_free(motion->velocity[0]);
     stirry_grid_free(motion->velocity[1]);
     stirry_grid_free(motion->room);

@@ -10,12 +10,16 @@ enum {
     ROWS = STIRRY_ORIGINS_HEIGHT / STEP + 5,
 };
 
+G_STATIC_ASSERT(STIRRY_ORIGINS_WIDTH + 2 <= STIRRY_BATCH);
+
 /* In source pixels. */
 static const float UNSEEN = 1 / 32.f;
 
 struct StirryOrigins {
     const StirryMotion *motion;
-    int traced;        /* how many of its maps the lattice stands for */
+    StirryChain chain; /* the motion's, borrowed; only its newest map if there is a summary */
+    const StirryMap *summary;
+    int traced;        /* how many of the chain's maps the lattice stands for */
     gboolean refining; /* pixels are traced singly where it is rough */
     StirryVectorLevel level;
     float pixel_size;
@@ -29,8 +33,9 @@ struct StirryOrigins {
 static inline void trace(const StirryOrigins *self, int maps, const StirryPoints *at, float *dx,
                          float *dy)
 {
-    stirry_chain_trace(&self->motion->chain, maps, (StirryReading){0, self->level}, at, dx, dy);
-    stirry_motion_limit_mirror(self->motion, at, dx, dy);
+    stirry_chain_trace(&self->chain, maps, (StirryReading){0, self->level}, at, dx, dy);
+    if (!self->summary)
+        stirry_motion_limit_mirror(self->motion, at, dx, dy);
 }
 
 static inline void trace_lattice(StirryOrigins *self)
@@ -92,10 +97,15 @@ StirryOrigins *stirry_origins_new(const StirryMotion *motion, StirryView view,
                                   StirryQuality quality, StirryVectorLevel level)
 {
     const StirryRect rect = view.rect;
-    const gboolean exact = quality == STIRRY_QUALITY_EXACT;
+    const gboolean exact =
+        quality == STIRRY_QUALITY_EXACT || (!motion->summary && motion->chain.count > 1);
     StirryOrigins *self = g_new(StirryOrigins, 1);
     self->motion = motion;
-    self->traced = motion->chain.count - (exact && motion->chain.ends_in_liquify);
+    self->chain = motion->chain;
+    self->summary = exact ? NULL : motion->summary;
+    if (self->summary)
+        self->chain = (StirryChain){1, {motion->chain.maps[motion->chain.count - 1]}};
+    self->traced = self->chain.count - (exact && self->chain.ends_in_liquify);
     self->refining = exact && self->traced > 0;
     self->level = level;
     self->pixel_size = (float)(1 / view.scale);
@@ -131,29 +141,27 @@ static inline void interpolate(const StirryOrigins *self, int axis, int y, float
     for (int i = 0; i < columns; i++)
         blend[i] = (nodes[i - columns] * down[0] + nodes[i] * down[1]) +
                    (nodes[i + columns] * down[2] + nodes[i + 2 * columns] * down[3]);
-#pragma omp simd
+    StirryFloat4 phases[4]; /* the weight of each of four nodes, in the pixels of a cell */
+    for (int i = 0; i < 4 * STEP; i++)
+        phases[i / STEP][i % STEP] = stirry_cubic_weight(i / STEP, (float)(i % STEP) / STEP);
     for (int i = 0; i < columns - 3; i++)
-#pragma GCC unroll 4
-        for (int phase = 0; phase < STEP; phase++) {
-            const StirryFloat4 across = stirry_cubic_weights((float)phase / STEP);
-            pixels[STEP * i + phase] = (blend[i] * across[0] + blend[i + 1] * across[1]) +
-                                       (blend[i + 2] * across[2] + blend[i + 3] * across[3]);
-        }
+        ((StirryFloat4 *)pixels)[i] = (blend[i] * phases[0] + blend[i + 1] * phases[1]) +
+                                      (blend[i + 2] * phases[2] + blend[i + 3] * phases[3]);
     memcpy(out, pixels + (self->left & (STEP - 1)), sizeof(float) * self->count);
 }
 
-/* Traces singly, through `maps` maps, the pixels from `first` on that are `chosen`. */
-static inline void trace_chosen(const Row *work, int maps, int first, int count,
-                                const guint8 *chosen)
+/* Traces singly, through `maps` maps, the pixels that are `chosen`. */
+static inline void trace_chosen(const Row *work, int maps, const guint8 *chosen)
 {
     const StirryOrigins *self = work->origins;
-    if (!memchr(chosen, TRUE, count))
-        return;
+    const int count = self->count;
     int places[STIRRY_BATCH + 1], found = 0;
     for (int i = 0; i < count; i++) {
-        places[found] = first + i;
+        places[found] = i;
         found += chosen[i];
     }
+    if (found == 0)
+        return;
     StirryPoints at;
     at.count = found;
     for (int i = 0; i < found; i++) {
@@ -168,34 +176,69 @@ static inline void trace_chosen(const Row *work, int maps, int first, int count,
     }
 }
 
-static inline void refine(const Row *work, int first, int count)
+static inline void refine(const Row *work)
 {
     const StirryOrigins *self = work->origins;
+    const int count = self->count;
     const guint8 *rough = self->rough + lattice_row(self, work->y);
-    const int offset = self->left + first - self->first_column * STEP;
+    const int offset = self->left - self->first_column * STEP;
     const int first_cell = offset >> STEP_SHIFT, last_cell = (offset + count - 1) >> STEP_SHIFT;
     if (!memchr(rough + first_cell, TRUE, last_cell - first_cell + 1))
         return;
     guint8 chosen[STIRRY_BATCH];
     for (int i = 0; i < count; i++)
         chosen[i] = rough[(offset + i) >> STEP_SHIFT];
-    trace_chosen(work, self->traced, first, count, chosen);
+    trace_chosen(work, self->traced, chosen);
 }
 
-static inline void liquify(const Row *work, int first, int count)
+static inline void find_centres(const Row *work, StirryPoints *at)
+{
+    const int count = work->origins->count;
+    const float size = work->origins->pixel_size, y = stirry_view_centre(work->y, size);
+    const int left = work->origins->left;
+    at->count = count;
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        at->x[i] = stirry_view_centre(left + i, size);
+        at->y[i] = y;
+    }
+}
+
+static inline void add_summary(const Row *work)
 {
     const StirryOrigins *self = work->origins;
-    const StirryMap *map = self->motion->chain.maps[self->traced];
-    StirryPoints at;
-    at.count = count;
+    const int count = self->count;
+    float *restrict dx = work->row->dx, *restrict dy = work->row->dy;
+    StirryPoints at, before;
+    find_centres(work, &at);
+    before.count = count;
+#pragma omp simd
     for (int i = 0; i < count; i++) {
-        at.x[i] = stirry_view_centre(self->left + first + i, self->pixel_size);
-        at.y[i] = stirry_view_centre(work->y, self->pixel_size);
+        before.x[i] = at.x[i] + dx[i];
+        before.y[i] = at.y[i] + dy[i];
     }
+    StirryMapValues values;
+    stirry_map_read(self->summary, (StirryReading){0, self->level}, &before, STIRRY_SHIFT_CHANNELS,
+                    &values);
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        dx[i] += values.of[STIRRY_SHIFT_X][i];
+        dy[i] += values.of[STIRRY_SHIFT_Y][i];
+    }
+    stirry_motion_limit_mirror(self->motion, &at, dx, dy);
+}
+
+static inline void liquify(const Row *work)
+{
+    const StirryOrigins *self = work->origins;
+    const int count = self->count;
+    const StirryMap *map = self->chain.maps[self->traced];
+    StirryPoints at;
+    find_centres(work, &at);
     if (!stirry_map_touches(map, 0, (StirryBox){at.x[0], at.y[0], at.x[count - 1], at.y[0]}))
         return;
     if (self->traced == 0) {
-        trace(self, 1, &at, work->row->dx + first, work->row->dy + first);
+        trace(self, 1, &at, work->row->dx, work->row->dy);
         return;
     }
     StirryMapValues values;
@@ -205,7 +248,7 @@ static inline void liquify(const Row *work, int first, int count)
     for (int channel = 0; channel < channels; channel++)
         for (int i = 0; i < count; i++)
             chosen[i] |= values.of[channel][i] != 0;
-    trace_chosen(work, self->motion->chain.count, first, count, chosen);
+    trace_chosen(work, self->chain.count, chosen);
 }
 
 STIRRY_KERNEL(make_row, Row)
@@ -218,13 +261,12 @@ STIRRY_KERNEL(make_row, Row)
     } else {
         memset(row, 0, sizeof *row);
     }
-    for (int first = 0; first < self->count; first += STIRRY_BATCH) {
-        const int count = MIN(STIRRY_BATCH, self->count - first);
-        if (self->refining)
-            refine(work, first, count);
-        if (self->traced < self->motion->chain.count)
-            liquify(work, first, count);
-    }
+    if (self->summary)
+        add_summary(work);
+    if (self->refining)
+        refine(work);
+    if (self->traced < self->chain.count)
+        liquify(work);
     const int count = self->count;
 #pragma omp simd
     for (int i = 0; i < count; i++) {

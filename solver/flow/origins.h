@@ -2,7 +2,8 @@
  *
  * The fluid's maps are traced on a lattice that is anchored to the view's pixels, and at single
  * pixels only where that is too coarse. A Liquify map on top is read at every pixel, so that it
- * changes none that it does not reach. */
+ * changes none that it does not reach. A draft has only the newest map on the lattice, and reads
+ * the motion's summary of the others at every pixel. */
 #pragma once
 
 #include "solver/flow/motion-private.h"

@@ -32,8 +32,17 @@ static inline void copy_pixels(const Block *block, int y, int first, int count)
            stirry_picture_pixel(block->picture, rect.x + first, rect.y + y), (size_t)count * bytes);
 }
 
-/* A pixel covers the ellipse that its neighbours' origins span: the axes are the eigenvectors of
- * J Jᵀ, where J is the Jacobian of the origins. */
+typedef struct {
+    float xx, xy, yy;
+} Moments;
+
+static inline Moments with_step(Moments sum, float x, float y)
+{
+    return (Moments){sum.xx + x * x, sum.xy + x * y, sum.yy + y * y};
+}
+
+/* A pixel covers the ellipse that the steps to its four neighbours' origins span: its axes are the
+ * eigenvectors of their second moments. Unlike a central difference, this sees a crease. */
 static inline void find_footprints(const Block *block, int y, const StirryOriginRow *above,
                                    const StirryOriginRow *row, const StirryOriginRow *below,
                                    StirryFootprints *restrict out)
@@ -50,11 +59,13 @@ static inline void find_footprints(const Block *block, int y, const StirryOrigin
         const float origin_y = centre_y + row->dy[i + 1];
         out->x[i] = stirry_mirrored(x, width);
         out->y[i] = stirry_mirrored(origin_y, height);
-        const float xx = size + 0.5f * (row->dx[i + 2] - row->dx[i]);
-        const float yx = 0.5f * (row->dy[i + 2] - row->dy[i]);
-        const float xy = 0.5f * (below->dx[i + 1] - above->dx[i + 1]);
-        const float yy = size + 0.5f * (below->dy[i + 1] - above->dy[i + 1]);
-        const float a = xx * xx + xy * xy, b = xx * yx + xy * yy, c = yx * yx + yy * yy;
+        const float dx = row->dx[i + 1], dy = row->dy[i + 1];
+        Moments m = {0};
+        m = with_step(m, size + row->dx[i + 2] - dx, row->dy[i + 2] - dy);
+        m = with_step(m, size + dx - row->dx[i], dy - row->dy[i]);
+        m = with_step(m, below->dx[i + 1] - dx, size + below->dy[i + 1] - dy);
+        m = with_step(m, dx - above->dx[i + 1], size + dy - above->dy[i + 1]);
+        const float a = 0.5f * m.xx, b = 0.5f * m.xy, c = 0.5f * m.yy;
         const float spread = stirry_length(0.5f * (a - c), b), mean = 0.5f * (a + c);
         out->major[i] = sqrtf(mean + spread);
         out->minor[i] = sqrtf(stirry_max(mean - spread, 0));

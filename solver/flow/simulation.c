@@ -1,6 +1,7 @@
 #include "solver/flow/simulation.h"
 
 #include "solver/flow/history.h"
+#include "solver/flow/summary.h"
 #include "solver/flow/tools.h"
 
 struct StirrySimulation {
@@ -10,6 +11,8 @@ struct StirrySimulation {
     StirryHistory *history;
     StirryMaterial first_material, wanted_material;
     StirryBox damage;
+    gboolean is_live; /* so its motions will be drawn as drafts */
+    StirrySummary summary;
 
     /* The gesture under way, which the history owns, or NULL. */
     StirryGesture *gesture;
@@ -44,6 +47,7 @@ void stirry_simulation_free(StirrySimulation *simulation)
         return;
     stirry_state_free(simulation->state);
     stirry_history_free(simulation->history);
+    stirry_summary_clear(&simulation->summary);
     g_array_unref(simulation->ahead);
     stirry_picture_unref(simulation->picture);
     g_free(simulation);
@@ -51,7 +55,10 @@ void stirry_simulation_free(StirrySimulation *simulation)
 
 StirryMotion *stirry_simulation_motion(StirrySimulation *simulation, const StirryJob *job)
 {
-    return stirry_state_motion(simulation->state, job);
+    StirryMotion *motion = stirry_state_motion(simulation->state, job);
+    if (simulation->is_live)
+        stirry_summary_attach(&simulation->summary, motion, job);
+    return motion;
 }
 
 static gboolean check_engine(const StirrySimulation *simulation, StirryTool tool, GError **error)
@@ -103,6 +110,7 @@ static void play(StirrySimulation *simulation, const StirryGesture *gesture, int
 {
     StirryJob to_the_end = *job; /* what is recorded must be done */
     to_the_end.cancelled = NULL;
+    simulation->is_live = TRUE;
     const StirryBox box = stirry_state_play(simulation->state, gesture, piece, &to_the_end);
     if (box.left <= box.right)
         simulation->damage =

@@ -8,7 +8,6 @@
 
 /* In units a second: a few pixels of the screen. Paint that is nowhere faster comes to rest. */
 static const float REST_SPEED = 0.004f;
-static const float FOLDED_NODES_PER_UNIT = 1024;
 
 struct StirryState {
     const StirryPicture *picture;
@@ -127,6 +126,7 @@ StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job)
         state->picture->width,
         state->picture->height,
         stirry_chain_copy(&state->chain),
+        NULL,
         {stirry_grid_copy(state->bath.velocity[0]), stirry_grid_copy(state->bath.velocity[1])},
         ref_unless_null(state->obstacles),
         ref_unless_null(state->guard),
@@ -157,12 +157,10 @@ static void close_traced_map(StirryState *state, const StirryJob *job)
 
 static void tick(StirryState *state, const StirryJob *job)
 {
-    const float unit = stirry_pixels_per_unit(state->picture->width, state->picture->height);
+    const float folded = stirry_folded_spacing(state->picture->width, state->picture->height);
     const StirryBath *bath = &state->bath;
     /* Closing and folding are the dearest steps, so they come in different ticks. */
-    stirry_chain_shorten(&state->chain,
-                         stirry_min(stirry_max(unit / FOLDED_NODES_PER_UNIT, 1),
-                                    stirry_tracer_spacing(state->tracer).x),
+    stirry_chain_shorten(&state->chain, stirry_min(folded, stirry_tracer_spacing(state->tracer).x),
                          job);
     if (stirry_tracer_is_full(state->tracer))
         close_traced_map(state, job);
