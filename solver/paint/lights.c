@@ -45,7 +45,11 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
             stirry_grid_at(lightness, on_ray(centre, ray, 1.45f * core + 0.002f)) < level)
             around.roundness += share;
         around.lightness += share * last;
-        around.open += share * stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f));
+        /* A strong glow is itself too steep to count as open. */
+        around.open +=
+            share *
+            stirry_max(stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f)),
+                       stirry_grid_at(open, on_ray(centre, ray, 1.5f * core + reach + 0.02f)));
 
         around.warmth +=
             share * stirry_grid_at(study->middle.b, on_ray(centre, ray, core + reach / 4));
