@@ -11,6 +11,10 @@ typedef enum {
     STIRRY_TRANSPORT_CUBIC,      /* monotonic cubic: the sharpest for its time */
     STIRRY_TRANSPORT_MACCORMACK, /* linear, corrected by a trace the other way, and clamped */
     STIRRY_TRANSPORT_LINEAR,     /* blurs */
+    STIRRY_TRANSPORT_BFECC,      /* linear, from values that allow for the error, and clamped */
+    /* These two carry only dyes, and leave the velocity to the linear scheme. */
+    STIRRY_TRANSPORT_FORWARD,  /* each cell is thrown ahead and shared among those it lands on */
+    STIRRY_TRANSPORT_EULERIAN, /* Lax–Wendroff, with no trace: edges trail ripples */
 } StirryTransport;
 
 typedef struct {
@@ -20,6 +24,7 @@ typedef struct {
     gboolean sticky_edges; /* viscous fluid clings to closed edges, as it always does to walls */
     float lid_speed;       /* at which a sticky top edge slides to the right */
     StirryTransport transport;
+    int trace_order; /* 1: Euler, 2 or 0: midpoint, 3: Ralston */
 } StirryFluidDef;
 
 /* What may change between steps. */
@@ -51,6 +56,15 @@ void stirry_fluid_step(StirryFluid *fluid, const StirryFluidMaterial *material,
 /* Carries `count` fields, in place, for one time step along the velocity that the last step or
  * projection left. Nothing crosses a wall, and cells in walls keep their values. */
 void stirry_fluid_carry(StirryFluid *fluid, float *const *fields, int count, const StirryJob *job);
+/* Makes this the velocity that fields are carried along, in a fluid that does not step itself. */
+void stirry_fluid_set_carrier(StirryFluid *fluid, const float *u, const float *v,
+                              const StirryJob *job);
+/* Diffuses `count` fields in place, keeping each one's sum. `amounts` is each cell's diffusivity
+ * times the time, in cells², of any size. Nothing crosses a wall or an edge. */
+void stirry_fluid_spread(StirryFluid *fluid, float *const *fields, int count, const float *amounts,
+                         const StirryJob *job);
+/* Applies a further viscosity that varies from cell to cell, given like the `amounts` above. */
+void stirry_fluid_thicken(StirryFluid *fluid, const float *amounts, const StirryJob *job);
 /* Brings the fluid to rest at once. */
 void stirry_fluid_stop(StirryFluid *fluid);
 /* Writes the velocity at cell centres, which is 0 in walls. */

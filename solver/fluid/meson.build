@@ -1,3 +1,3 @@
 solver_sources += files(
   'coarsen.c', 'confinement.c', 'fluid.c', 'multigrid.c', 'outside.c', 'plane.c', 'pressure.c',
-  'transport.c', 'viscosity.c', 'walls.c')
+  'schemes.c', 'spread.c', 'transport.c', 'viscosity.c', 'walls.c')

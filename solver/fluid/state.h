@@ -73,6 +73,10 @@ void stirry_fluid_let_in(StirryFluid *fluid, int axis, float kept);
 double stirry_fluid_confine(StirryFluid *fluid, float confinement, const StirryJob *job);
 /* Carries the velocity along the carrier, even onto closed faces. */
 void stirry_fluid_advect(StirryFluid *fluid, const StirryJob *job);
+/* The schemes that read no value upstream. They take fields from the first planes of the scratch.
+ */
+void stirry_fluid_throw(StirryFluid *fluid, float *const *to, int count, const StirryJob *job);
+void stirry_fluid_difference(StirryFluid *fluid, float *const *to, int count, const StirryJob *job);
 /* Spreads the velocity by `viscosity` over one step, heeding only open faces. */
 void stirry_fluid_diffuse(StirryFluid *fluid, float viscosity, const StirryJob *job);
 /* Removes the velocity's divergence. `pressure` is a first guess, and then the answer. */

@@ -158,10 +158,82 @@ static void schemes_rank_on_zalesaks_disc(void)
 {
     const double linear = zalesak(STIRRY_TRANSPORT_LINEAR), cubic = zalesak(STIRRY_TRANSPORT_CUBIC);
     const double maccormack = zalesak(STIRRY_TRANSPORT_MACCORMACK);
-    g_test_message("linear %.3f, MacCormack %.3f, cubic %.3f", linear, maccormack, cubic);
+    const double bfecc = zalesak(STIRRY_TRANSPORT_BFECC),
+                 forward = zalesak(STIRRY_TRANSPORT_FORWARD);
+    const double eulerian = zalesak(STIRRY_TRANSPORT_EULERIAN);
+    g_test_message(
+        "linear %.3f, forward %.3f, Eulerian %.3f, MacCormack %.3f, cubic %.3f, BFECC %.3f", linear,
+        forward, eulerian, maccormack, cubic, bfecc);
     g_assert_cmpfloat_with_epsilon(linear, 1.1, 0.1);
+    g_assert_cmpfloat_with_epsilon(forward, 1.1, 0.1);
     g_assert_cmpfloat(maccormack, <, 0.75);
     g_assert_cmpfloat(cubic, <, maccormack);
+    g_assert_cmpfloat(bfecc, <, maccormack);
+    g_assert_cmpfloat(bfecc, <, eulerian);
+}
+
+/* Returns how far from its true origin a trace ends, in a rotation by `angle` a step. */
+static double trace_error(int order, float angle)
+{
+    g_autoptr(Tank) tank = tank_new((StirryFluidDef){64, 64, .trace_order = order});
+    g_autofree float *ys = g_new(float, tank->count);
+    EACH_CELL (tank) {
+        tank->dye[i] = (float)x - 32;
+        ys[i] = (float)y - 32;
+        tank->u[i] = -angle / STEP * ys[i];
+        tank->v[i] = angle / STEP * tank->dye[i];
+    }
+    stirry_fluid_set_carrier(tank->fluid, tank->u, tank->v, &tank->job);
+    stirry_fluid_carry(tank->fluid, (float *[]){tank->dye, ys}, 2, &tank->job);
+    const int probe = 32 * 64 + 52;
+    return hypot(tank->dye[probe] - 20 * cos(angle), ys[probe] + 20 * sin(angle));
+}
+
+static void traces_have_their_order(void)
+{
+    for (int order = 1; order <= 3; order++)
+        g_assert_cmpfloat_with_epsilon(log2(trace_error(order, 0.4f) / trace_error(order, 0.2f)),
+                                       order + 1, 0.1);
+}
+
+static void spreading_has_a_variance_of_2dt(void)
+{
+    for (int steps = 1; steps <= 100; steps *= 10) {
+        g_autoptr(Tank) tank = tank_new((StirryFluidDef){201, 179});
+        const float spread = 20; /* D t */
+        EACH_CELL (tank) {
+            tank->dye[i] = x == 100 && y == 89;
+            tank->u[i] = spread / (float)steps;
+        }
+        for (int i = 0; i < steps; i++)
+            stirry_fluid_spread(tank->fluid, &tank->dye, 1, tank->u, &tank->job);
+        double across = 0, down = 0;
+        EACH_CELL (tank) {
+            across += tank->dye[i] * (x - 100.) * (x - 100);
+            down += tank->dye[i] * (y - 89.) * (y - 89);
+        }
+        g_assert_cmpfloat_with_epsilon(across, 2 * spread, 0.01);
+        g_assert_cmpfloat_with_epsilon(down, 2 * spread, 0.01);
+    }
+}
+
+static void spreading_keeps_each_side_of_a_wall_its_dye(void)
+{
+    g_autoptr(Tank) tank = tank_new((StirryFluidDef){150, 131});
+    double before = 0, after = 0;
+    EACH_CELL (tank) {
+        tank->mobility[i] = x != y;
+        tank->u[i] = 30 * stirry_random(1, i);
+        before += tank->dye[i] = x > y ? stirry_random(2, i) : 0;
+    }
+    stirry_fluid_set_mobility(tank->fluid, tank->mobility);
+    for (int i = 0; i < 100; i++)
+        stirry_fluid_spread(tank->fluid, &tank->dye, 1, tank->u, &tank->job);
+    EACH_CELL (tank) {
+        after += tank->dye[i];
+        g_assert_cmpfloat_with_epsilon(tank->dye[i], x > y ? 0.5 : 0, x > y ? 0.02 : 1e-30);
+    }
+    g_assert_cmpfloat_with_epsilon(after / before, 1, 1e-6);
 }
 
 int main(int argc, char **argv)
@@ -178,5 +250,9 @@ int main(int argc, char **argv)
                     a_channel_flows_as_poiseuille_says);
     g_test_add_func("/fluid/drag-is-exponential", drag_is_exponential);
     g_test_add_func("/fluid/schemes-rank-on-zalesaks-disc", schemes_rank_on_zalesaks_disc);
+    g_test_add_func("/fluid/traces-have-their-order", traces_have_their_order);
+    g_test_add_func("/fluid/spreading-has-a-variance-of-2dt", spreading_has_a_variance_of_2dt);
+    g_test_add_func("/fluid/spreading-keeps-each-side-of-a-wall-its-dye",
+                    spreading_keeps_each_side_of_a_wall_its_dye);
     return g_test_run();
 }

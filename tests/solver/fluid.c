@@ -5,7 +5,7 @@
 
 static const StirryFluidMaterial water = {.confinement = 7};
 static const StirryFluidMaterial oil = {.viscosity = 300, .confinement = 7, .drag = 0.5f};
-enum { TRANSPORTS = STIRRY_TRANSPORT_LINEAR + 1 };
+enum { TRANSPORTS = STIRRY_TRANSPORT_EULERIAN + 1 };
 
 static void assert_converged(const Tank *tank, int most_iterations)
 {
