@@ -128,39 +128,16 @@ static void fill_line(const Shrink *work, int first, int stride, int count)
     }
 }
 
-static gboolean is_opaque(const StirryPicture *picture)
-{
-    static const float full[4] = {1, 1, 1, 1};
-    const int size = stirry_depth_pixel_bytes(picture->depth) / 4;
-    guint8 white[16];
-    stirry_pixels_from_float(picture->depth, full, white, 1);
-    /* Alpha is the last quarter of a pixel, so every 16 bytes hold it at the same places. */
-    guint8 wanted[16], is_alpha[16], differs = 0;
-    for (int i = 0; i < 16; i++) {
-        wanted[i] = white[i % (4 * size)];
-        is_alpha[i] = i % (4 * size) >= 3 * size ? 255 : 0;
-    }
-    const size_t bytes = picture->stride * picture->height;
-    for (size_t i = 0; i + 16 <= bytes && !differs; i += 16)
-#pragma omp simd reduction(| : differs)
-        for (int k = 0; k < 16; k++)
-            differs |= (picture->pixels[i + k] ^ wanted[k]) & is_alpha[k];
-    for (size_t i = bytes / 16 * 16; i < bytes; i++)
-        differs |= (picture->pixels[i] ^ wanted[i % 16]) & is_alpha[i % 16];
-    return !differs;
-}
-
 StirryColours stirry_colours_from_picture(const StirryPicture *picture,
-                                          const StirryObstacles *obstacles, gboolean *opaque,
-                                          const StirryJob *job)
+                                          const StirryObstacles *obstacles, const StirryJob *job)
 {
     g_autoptr(StirryGrid) alpha = stirry_grid_new(picture->extent, STIRRY_FINE_CELLS);
     const Shrink work = {picture, obstacles, stirry_colours_new_like(alpha), alpha};
     stirry_run(job, &shrink_rows, &work, alpha->height, 32);
-    *opaque = !picture->has_alpha || is_opaque(picture);
-    for (int y = 0; !*opaque && y < alpha->height; y++)
+
+    for (int y = 0; picture->has_alpha && y < alpha->height; y++)
         fill_line(&work, y * alpha->width, 1, alpha->width);
-    for (int x = 0; !*opaque && x < alpha->width; x++)
+    for (int x = 0; picture->has_alpha && x < alpha->width; x++)
         fill_line(&work, x, alpha->width, alpha->height);
     return work.colours;
 }

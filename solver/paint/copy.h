@@ -12,10 +12,9 @@ typedef struct {
 } StirryColours;
 
 /* Returns the picture on fine cells. Each has the colour of the one region at its centre, and what
- * is transparent takes the colour of what is near. `obstacles` may be NULL. Sets `opaque`. */
+ * is transparent takes the colour of what is near. `obstacles` may be NULL.  */
 StirryColours stirry_colours_from_picture(const StirryPicture *picture,
-                                          const StirryObstacles *obstacles, gboolean *opaque,
-                                          const StirryJob *job);
+                                          const StirryObstacles *obstacles, const StirryJob *job);
 StirryColours stirry_colours_new_like(const StirryGrid *shape);
 /* Returns the colours on the cells of `shape`, then blurred by `sigma`. Regions run together. */
 StirryColours stirry_colours_softened(const StirryColours *colours, const StirryGrid *shape,

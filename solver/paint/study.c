@@ -92,7 +92,7 @@ StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacle
     g_autoptr(StirryGrid) middle = stirry_grid_new(picture->extent, STIRRY_MIDDLE_CELLS);
     g_autoptr(StirryGrid) coarse = stirry_grid_new(picture->extent, STIRRY_COARSE_CELLS);
     study->extent = picture->extent;
-    study->fine = stirry_colours_from_picture(picture, obstacles, &study->opaque, job);
+    study->fine = stirry_colours_from_picture(picture, obstacles, job);
     study->middle = stirry_colours_softened(&study->fine, middle, 0.0018f, job);
     study->coarse = stirry_colours_softened(&study->middle, coarse, 0, job);
     study->covered = obstacles ? stirry_obstacles_coverage(obstacles, coarse) : NULL;

@@ -6,7 +6,7 @@
 
 typedef struct {
     StirryExtent extent;
-    gboolean opaque;
+
     float faintness; /* 1, or more for fog: how much its edges must be strengthened to count */
     StirryColours fine, middle, coarse;
 

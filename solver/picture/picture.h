@@ -17,7 +17,7 @@ typedef struct StirryPicture {
     StirryDepth depth;
     guint8 *pixels;
     size_t stride;      /* bytes a row */
-    gboolean has_alpha; /* if FALSE, every alpha must be full */
+    gboolean has_alpha; /* some pixel is not opaque; if FALSE, every alpha must be full */
     GBytes *selection;  /* a byte a pixel, owned; NULL if nothing is selected */
 
     /* Between the picture's colour space and sRGB. Both NULL if it is sRGB. */
