@@ -167,6 +167,13 @@ static inline int plan_probes(const StirryFootprints *in, StirryQuality quality,
     return levels;
 }
 
+static inline const guint8 *centre_pixel(const Filter *work, int i)
+{
+    const StirryPicture *picture = work->picture;
+    return stirry_picture_pixel(picture, MIN((int)work->footprints->x[i], picture->width - 1),
+                                MIN((int)work->footprints->y[i], picture->height - 1));
+}
+
 static inline gboolean is_cubic(const Probes *probes, int i)
 {
     return probes->level[i] == 0 && probes->count[i] <= CUBIC_PROBES;
@@ -186,35 +193,43 @@ static inline StirryFloat4 filter_freely(Format format, const StirryPicture *mip
     return sum * probes->share[i];
 }
 
-/* Mips mix regions, so near an edge the probes read the picture itself, and those that fall in
- * another region are left out. */
-static inline StirryFloat4 filter_guarded(Format format, const Filter *work, int side, int i)
+/* Adds a probe at `x`, `y` of the mip, and returns 1; or returns 0 if it is in another region. Mips
+ * mix regions, so near an edge it reads the picture itself. */
+static inline int add_guarded(Format format, const Filter *work, const StirryPicture *mip,
+                              int level, int side, int region, float x, float y, StirryFloat4 *sum)
+{
+    const StirryPicture *picture = work->picture;
+    const float source_x = stirry_clamp((x + 0.5f) * (float)(1 << level), 0, (float)picture->width);
+    const float source_y =
+        stirry_clamp((y + 0.5f) * (float)(1 << level), 0, (float)picture->height);
+    const int own_x = MIN((int)source_x, picture->width - 1),
+              own_y = MIN((int)source_y, picture->height - 1);
+    if (stirry_obstacles_region_at(work->guard, own_x, own_y) != region)
+        return 0;
+    if (stirry_obstacles_are_clear(work->guard, own_x, own_y, 3 << level))
+        *sum += probe(format, mip, side, x, y, NULL, 0, NULL);
+    else
+        *sum += probe(format, picture, side, source_x - 0.5f, source_y - 0.5f, work->guard, region,
+                      stirry_picture_pixel(picture, own_x, own_y));
+    return 1;
+}
+
+static inline StirryFloat4 filter_guarded(Format format, const Filter *work,
+                                          const StirryPicture *mip, const Probes *probes, int i)
 {
     const StirryFootprints *in = work->footprints;
-    const StirryPicture *picture = work->picture;
-    const int count = (int)probes_over(in->major[i], 6), across = (int)probes_over(in->minor[i], 3);
-    const float step = (in->major[i] - ONE_PROBE) / (float)MAX(count - 1, 1);
-    const float step_across = (in->minor[i] - ONE_PROBE) / (float)MAX(across - 1, 1);
+    const int side = is_cubic(probes, i) ? 4 : 2;
     StirryFloat4 sum = {0};
     int taken = 0;
-    /* One more turn takes the centre, which is in the region, if no probe was. */
-    for (int k = 0; k < count * across + (taken == 0); k++) {
-        const gboolean centre = k == count * across;
-        const int column = k % count, row = k / count;
-        const float a = centre ? 0 : step * ((float)column - 0.5f * (float)(count - 1));
-        const float b = centre ? 0 : step_across * ((float)row - 0.5f * (float)(across - 1));
-        const float x = stirry_clamp(in->x[i] + a * in->along_x[i] - b * in->along_y[i], 0,
-                                     (float)picture->width);
-        const float y = stirry_clamp(in->y[i] + a * in->along_y[i] + b * in->along_x[i], 0,
-                                     (float)picture->height);
-        const int own_x = MIN((int)x, picture->width - 1), own_y = MIN((int)y, picture->height - 1);
-        if (!centre && stirry_obstacles_region_at(work->guard, own_x, own_y) != in->region[i])
-            continue;
-        sum += probe(format, picture, side, x - 0.5f, y - 0.5f, work->guard, in->region[i],
-                     stirry_picture_pixel(picture, own_x, own_y));
-        taken++;
-    }
-    return sum * (1 / (float)taken);
+    for (int j = 0; j < probes->count_across[i]; j++)
+        for (int k = 0; k < probes->count[i]; k++)
+            taken += add_guarded(
+                format, work, mip, probes->level[i], side, in->region[i],
+                probes->x[i] + (float)k * probes->step_x[i] + (float)j * probes->across_x[i],
+                probes->y[i] + (float)k * probes->step_y[i] + (float)j * probes->across_y[i], &sum);
+    if (taken > 0)
+        return sum * (1 / (float)taken);
+    return load_tap(format, centre_pixel(work, i), 0);
 }
 
 static inline gboolean needs_guard(const Filter *work, const Probes *probes, int i)
@@ -237,7 +252,7 @@ static inline void filter_row(Format format, const Filter *work, const Probes *p
         if (in->skip[i])
             *sum = (StirryFloat4){0};
         else if (work->guard && needs_guard(work, probes, i))
-            *sum = filter_guarded(format, work, is_cubic(probes, i) ? 4 : 2, i);
+            *sum = filter_guarded(format, work, mip, probes, i);
         else if (exact && is_cubic(probes, i))
             *sum = filter_freely(format, mip, 4, probes, i);
         else
@@ -277,16 +292,9 @@ static inline void normalise(const StirryPicture *picture, float *sums, int coun
 /* Beside a highlight far above white, a cubic's undershoot would go far below black. */
 static inline void limit_undershoot(const Filter *work, float *colours)
 {
-    const StirryFootprints *in = work->footprints;
-    const StirryPicture *picture = work->picture;
-    for (int i = 0; i < in->count; i++)
-        for (int c = 0; c < 3; c++)
-            if (colours[4 * i + c] < 0) {
-                const float *own = (const float *)stirry_picture_pixel(
-                    picture, MIN((int)in->x[i], picture->width - 1),
-                    MIN((int)in->y[i], picture->height - 1));
-                colours[4 * i + c] = own[c] < 0 ? colours[4 * i + c] : 0;
-            }
+    for (int i = 0; i < 4 * work->footprints->count; i++)
+        if (colours[i] < 0 && !(((const float *)centre_pixel(work, i / 4))[i % 4] < 0))
+            colours[i] = 0;
 }
 
 /* Blends two pixels of four bytes, two components at a time. `share` is of 256. */
