@@ -75,7 +75,10 @@ def test_swirl_marks_undo_and_repeat_last():
         dialog.drag(*line((0.1, 0.2), (0.9, 0.1)))
         dialog.drag(*circle)
         dialog.drag((0.85, 0.2))
-        dialog.key("alt+n", "alt+o")
+        marked = dialog.wait_for_change(default)
+        dialog.key("alt+n")
+        dialog.wait_for_change(marked)
+        dialog.key("alt+o")
 
     result = accepted(SWIRL, source, hand)
     settings, painting = recorded(result), pixels(result)
@@ -91,14 +94,20 @@ def test_swirl_marks_undo_and_repeat_last():
 
 def test_swirl_saves_and_deletes_a_preset():
     _, source = fresh_image()
+    default = painted(SWIRL, source)
 
     def saved():
         return [path for path in FOLDER.glob("config/stirry/**/*") if path.is_file()]
 
     def hand():
         dialog = Dialog(SWIRL)
+        dialog.locate(default)
+        dialog.wait_for_rest()
+        before = screen()
         dialog.key("alt+s")
-        xdotool("type", "Deep sky [2]\n")
+        wait_for(lambda: (screen() != before).any(axis=2).sum() > 10000, "the name to be asked")
+        xdotool("type", "Deep sky [2]")
+        dialog.key("Return")
         assert "Name=Deep sky [2]" in wait_for(saved, "the preset's file")[0].read_text()
         dialog.key("alt+d")
         answer("^Stirry$", "alt+d")
@@ -181,7 +190,9 @@ def test_stir_ok_while_the_paint_moves_can_be_replayed():
 def test_a_reopened_layer_goes_on_from_its_source_and_obstacles():
     image, source = fresh_image()
     select(image, 200, 200, 80, 100)
-    first = pixels(apply(STIR, source, gestures="stir 0.1,0.7 0.9,0.7; wait seconds=1; settle"))
+    stir = "stir 0.1,0.7 0.9,0.7; wait seconds=1; settle"
+    once = painted(STIR, source, gestures=stir)
+    first = pixels(apply(STIR, source, gestures=stir + "; twirl 0.3,0.3"))
     Gimp.Selection.none(image)
     image = save_and_reopen(image)
     earlier, source = image.get_layers()
@@ -192,7 +203,7 @@ def test_a_reopened_layer_goes_on_from_its_source_and_obstacles():
         dialog.key("alt+h")
         dialog.locate(first)
         dialog.key("ctrl+z")
-        dialog.wait_for_change(first)
+        dialog.wait_to_show(once)
         dialog.key("alt+r")
         dialog.wait_to_show(PHOTO)
         dialog.key("w")
@@ -218,8 +229,8 @@ def test_stir_saves_and_opens_gestures():
 
     def choose(title):
         activate(title)
-        xdotool("key", "ctrl+l", "ctrl+a", "type", f"{file}\n")
-        wait_for(lambda: not windows(title), "the file chooser to close")
+        xdotool("key", "ctrl+l", "ctrl+a", "type", file)
+        wait_for(lambda: xdotool("key", "Return", "sleep", 0.3) or not windows(title), "the choice")
         return Dialog(STIR)
 
     def hand():
