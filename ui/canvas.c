@@ -28,7 +28,7 @@ struct _StirryCanvas {
 
 G_DEFINE_FINAL_TYPE(StirryCanvas, stirry_canvas, GTK_TYPE_DRAWING_AREA)
 
-static guint view_changed_signal, touched_signal;
+static guint view_changed_signal, shown_signal, touched_signal;
 
 static int density(StirryCanvas *self)
 {
@@ -343,6 +343,8 @@ static void stirry_canvas_class_init(StirryCanvasClass *class)
     widget->key_press_event = press_key;
     view_changed_signal = g_signal_new("view-changed", STIRRY_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0,
                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
+    shown_signal = g_signal_new("shown", STIRRY_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
     touched_signal = g_signal_new("touched", STIRRY_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
@@ -411,6 +413,8 @@ void stirry_canvas_show(StirryCanvas *canvas, const StirryFrame *frame, gboolean
     if (covers(frame, stirry_view_whole(canvas->viewport.picture, frame->view.scale)))
         keep(&frames->whole, frame);
     gtk_widget_queue_draw(GTK_WIDGET(canvas));
+    if (!original)
+        g_signal_emit(canvas, shown_signal, 0);
 }
 
 void stirry_canvas_patch(StirryCanvas *canvas, const StirryFrame *patch)
@@ -432,6 +436,7 @@ void stirry_canvas_patch(StirryCanvas *canvas, const StirryFrame *patch)
                                (int)(corner.y + (rect.y - 1) * size) - 1,
                                (int)((rect.width + 2) * size) + 3,
                                (int)((rect.height + 2) * size) + 3);
+    g_signal_emit(canvas, shown_signal, 0);
 }
 
 void stirry_canvas_show_original(StirryCanvas *canvas, gboolean original)

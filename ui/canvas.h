@@ -1,6 +1,7 @@
 /* The widget that shows frames of a picture, zooms and pans, and reports what the hand does on it.
  *
  * "view-changed" ()                         the view, the zoom or stirry_canvas_shows_original()
+ * "shown" ()                                a new frame of the result, or a patch, has come
  * "touched" (const StirryTouch *touch)      the first button went down, moved or came up */
 #pragma once
 

@@ -1,12 +1,12 @@
 # The live canvas needs only GTK, so that the benchmark can run it without GIMP.
 canvas_needs = [solver, dependency('gtk+-3.0', include_type: 'system'), dependency('babl-0.1')]
-canvas = declare_dependency(
+live_canvas = declare_dependency(
   link_with: static_library('stirry-canvas',
     'canvas.c', 'frame.c', 'marks.c', 'preview.c', 'stirring.c', 'viewport.c', 'worker.c',
     dependencies: canvas_needs),
   dependencies: canvas_needs)
 
-dialogs_needs = [canvas, dependency('gimpui-3.0', include_type: 'system')]
+dialogs_needs = [live_canvas, dependency('gimpui-3.0', include_type: 'system')]
 dialogs = declare_dependency(
   link_with: static_library('stirry-dialogs',
     'controls.c', 'gallery.c', 'stir-dialog.c', 'swirl-dialog.c', 'tools.c', 'widgets.c', 'window.c',

@@ -51,7 +51,6 @@ static void scene_made(void *owner, void *scene)
     g_clear_pointer(&self->shown, stirry_scene_unref);
     self->shown = stirry_scene_ref(scene);
     stirry_window_set_problem(self->window, NULL, FALSE);
-    clear_trail(self);
 }
 
 static void scene_failed(void *owner, void *error)
@@ -273,6 +272,7 @@ static void fill_window(Dialog *self)
     g_signal_connect_swapped(window->redo, "clicked", G_CALLBACK(redo), self);
     g_signal_connect_swapped(window->reset, "clicked", G_CALLBACK(reset), self);
     g_signal_connect_swapped(canvas_of(self), "touched", G_CALLBACK(touched), self);
+    g_signal_connect_swapped(canvas_of(self), "shown", G_CALLBACK(clear_trail), self);
     g_signal_connect_after(canvas_of(self), "draw", G_CALLBACK(draw_trail), self);
 }
 
