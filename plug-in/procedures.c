@@ -111,6 +111,8 @@ static void stirry_plug_in_class_init(StirryPlugInClass *class)
 
 static void stirry_plug_in_init(StirryPlugIn *plug_in)
 {
+    /* Before babl starts: deciding whether its tables would pay costs it 0.17 s and 380 MB. */
+    g_setenv("BABL_LUT", "0", TRUE);
 }
 
 GIMP_MAIN(STIRRY_TYPE_PLUG_IN)

@@ -70,14 +70,16 @@ static GimpLayerMask *copy_of_mask(GimpLayer *layer, GimpLayer *under)
     g_autoptr(GeglBuffer) from = gimp_drawable_get_buffer(GIMP_DRAWABLE(original));
     g_autoptr(GeglBuffer) to = gimp_drawable_get_buffer(GIMP_DRAWABLE(mask));
     const Babl *format = gegl_buffer_get_format(to);
-    g_autofree void *row = g_malloc_n(outer.width, babl_format_get_bytes_per_pixel(format));
-    /* Row by row, as a whole copy would use GEGL's threads, and only one may talk to GIMP. */
-    for (int y = 0; y < outer.height; y++) {
-        gegl_buffer_get(from,
-                        GEGL_RECTANGLE(outer.x - inner.x, outer.y - inner.y + y, outer.width, 1), 1,
-                        format, row, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-        gegl_buffer_set(to, GEGL_RECTANGLE(0, y, outer.width, 1), 0, format, row,
-                        GEGL_AUTO_ROWSTRIDE);
+    const int rows = (int)gimp_tile_height();
+    g_autofree void *band =
+        g_malloc_n((size_t)outer.width * rows, babl_format_get_bytes_per_pixel(format));
+    /* A copy by GEGL would use its threads, and only one thread may talk to GIMP. */
+    for (int y = 0; y < outer.height; y += rows) {
+        const GeglRectangle part = {0, y, outer.width, MIN(rows, outer.height - y)};
+        gegl_buffer_get(
+            from, GEGL_RECTANGLE(outer.x - inner.x, outer.y - inner.y + y, part.width, part.height),
+            1, format, band, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+        gegl_buffer_set(to, &part, 0, format, band, GEGL_AUTO_ROWSTRIDE);
     }
     return mask;
 }

@@ -124,11 +124,13 @@ static gboolean all_is_selected(GimpImage *image, GeglBuffer *mask)
     const int width = right - left;
     if (width != gegl_buffer_get_width(mask) || bottom - top != gegl_buffer_get_height(mask))
         return FALSE;
-    g_autofree guint8 *row = g_malloc(width);
-    for (int y = top; y < bottom; y++) {
-        gegl_buffer_get(mask, GEGL_RECTANGLE(0, y, width, 1), 1, babl_format("Y u8"), row,
-                        GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-        if (row[0] != G_MAXUINT8 || memcmp(row, row + 1, width - 1) != 0)
+    const int rows = (int)gimp_tile_height();
+    g_autofree guint8 *band = g_malloc_n(width, rows);
+    for (int y = top; y < bottom; y += rows) {
+        const GeglRectangle part = {0, y, width, MIN(rows, bottom - y)};
+        gegl_buffer_get(mask, &part, 1, babl_format("Y u8"), band, GEGL_AUTO_ROWSTRIDE,
+                        GEGL_ABYSS_NONE);
+        if (band[0] != G_MAXUINT8 || memcmp(band, band + 1, (size_t)width * part.height - 1) != 0)
             return FALSE;
     }
     return TRUE;

@@ -43,6 +43,11 @@ static void view_changed(StirryCanvas *self)
 
 /* --- Drawing --- */
 
+void stirry_set_accent(cairo_t *cr)
+{
+    cairo_set_source_rgb(cr, 0.96, 0.68, 0.08);
+}
+
 void stirry_stroke_outline(cairo_t *cr, double width, double opacity)
 {
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
@@ -153,7 +158,7 @@ static gboolean draw(GtkWidget *widget, cairo_t *cr)
     if (self->progress >= 0) {
         cairo_rectangle(cr, 0, 0, gtk_widget_get_allocated_width(widget) * self->progress,
                         PROGRESS_HEIGHT);
-        cairo_set_source_rgb(cr, 0.95, 0.76, 0.18);
+        stirry_set_accent(cr);
         cairo_fill(cr);
     }
     return GDK_EVENT_PROPAGATE;

@@ -49,5 +49,7 @@ void stirry_canvas_set_progress(StirryCanvas *canvas, double fraction);
 void stirry_canvas_set_brush(StirryCanvas *canvas, float radius, float hardness);
 /* While this is on, the first button pans too. Returns TRUE if the pointer is over the canvas. */
 gboolean stirry_canvas_set_panning(StirryCanvas *canvas, gboolean panning);
+/* Sets the source to the yellow that marks progress and choice, in any theme. */
+void stirry_set_accent(cairo_t *cr);
 /* Strokes the path in light on dark, which shows on any paint. */
 void stirry_stroke_outline(cairo_t *cr, double width, double opacity);

@@ -1,11 +1,10 @@
 #include "ui/controls.h"
 
+#include "ui/palette.h"
 #include "ui/widgets.h"
 
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
-
-enum { MOST_PIGMENTS = 256 };
 
 typedef struct {
     StirryControls *controls;
@@ -52,27 +51,14 @@ static void refresh(StirryControls *self, const Control *working)
             show_value(control);
     }
     gtk_widget_set_visible(self->palette_chooser, self->settings->palette == STIRRY_PALETTE_CUSTOM);
+    gtk_widget_queue_draw(self->palette_chooser);
     self->refreshing = FALSE;
 }
 
-static void take_pigments(StirryControls *self, GimpPalette *palette)
+static void palette_chosen(void *owner, const char *pigments)
 {
-    GeglColor **colours = gimp_palette_get_colors(palette);
-    const int count = colours ? gimp_color_array_get_length(colours) : 0;
-    const int taken = MIN(count, MOST_PIGMENTS);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (int i = 0; i < taken; i++) {
-        guint8 rgb[3];
-        gegl_color_get_pixel(colours[(gint64)i * count / taken], babl_format("R'G'B' u8"), rgb);
-        g_string_append_printf(text, "%s#%02x%02x%02x", i ? " " : "", rgb[0], rgb[1], rgb[2]);
-    }
-    g_clear_pointer(&colours, gimp_color_array_free);
-    stirry_settings_set_text(self->settings, "pigments", text->str, NULL);
-}
-
-static void palette_chosen(StirryControls *self, GimpResource *palette)
-{
-    take_pigments(self, GIMP_PALETTE(palette));
+    StirryControls *self = owner;
+    stirry_settings_set_text(self->settings, "pigments", pigments, NULL);
     refresh(self, NULL);
     self->changed(self->owner, stirry_setting_find("pigments", NULL));
 }
@@ -101,9 +87,10 @@ static void take_value(Control *control)
     if (stirry_settings_compare(before, self->settings) == STIRRY_STAGE_NONE)
         return;
     if (self->settings->palette == STIRRY_PALETTE_CUSTOM &&
-        before->palette != STIRRY_PALETTE_CUSTOM && !*self->settings->pigments)
-        take_pigments(self, GIMP_PALETTE(gimp_resource_chooser_get_resource(
-                                GIMP_RESOURCE_CHOOSER(self->palette_chooser))));
+        before->palette != STIRRY_PALETTE_CUSTOM && !*self->settings->pigments) {
+        g_autofree char *pigments = stirry_palette_row_pigments(self->palette_chooser);
+        stirry_settings_set_text(self->settings, "pigments", pigments, NULL);
+    }
     refresh(self, control);
     self->changed(self->owner, setting);
 }
@@ -182,10 +169,7 @@ static GtkWidget *control_new(StirryControls *self, const StirrySetting *setting
 
 static void add_palette_chooser(StirryControls *self, GtkWidget *box)
 {
-    GtkWidget *chooser =
-        gimp_palette_chooser_new(_("Paint With a Palette"), NULL, gimp_context_get_palette());
-    g_signal_connect_swapped(chooser, "resource-set", G_CALLBACK(palette_chosen), self);
-    gtk_widget_set_tooltip_text(chooser, _("Takes the pigments from one of GIMP’s palettes"));
+    GtkWidget *chooser = stirry_palette_row_new(self->settings, palette_chosen, self);
     gtk_widget_show_all(chooser);
     gtk_widget_set_no_show_all(chooser, TRUE);
     gtk_widget_set_visible(chooser, self->settings->palette == STIRRY_PALETTE_CUSTOM);

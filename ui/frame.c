@@ -47,6 +47,7 @@ typedef struct {
     const guint8 *hold; /* of the frame's first pixel; there is a margin of one all round */
     guint32 *screen;
     int width;
+    int phase;    /* of the outline's dashes */
     guint32 tint; /* of 256 */
 } Marking;
 
@@ -58,10 +59,11 @@ static inline guint32 mix_pixels(guint32 a, guint32 b, guint32 share)
            (((a >> 8 & even) * rest + (b >> 8 & even) * share) & ~even);
 }
 
-/* The outline is light inside and dark outside, so that it shows on any paint. */
+/* The outline is dashed, like a selection's, and light inside and dark outside, to show on any
+ * paint. */
 STIRRY_KERNEL(mark_rows, Marking)
 {
-    const int width = work->width, stride = width + 2;
+    const int width = work->width, stride = width + 2, phase = work->phase;
     const guint32 tint = work->tint;
     for (int y = begin; y < end; y++) {
         const guint8 *hold = work->hold + (size_t)y * stride;
@@ -71,9 +73,9 @@ STIRRY_KERNEL(mark_rows, Marking)
             const guint32 here = hold[x];
             const guint32 differs = (here ^ hold[x - 1]) | (here ^ hold[x + 1]) |
                                     (here ^ hold[x - stride]) | (here ^ hold[x + stride]);
-            const gboolean edge = differs >= STIRRY_HOLD_OBSTACLE;
+            const gboolean edge = (differs >= STIRRY_HOLD_OBSTACLE) & (((x + y + phase) & 7) < 5);
             const guint32 line = here >= STIRRY_HOLD_OBSTACLE ? 0xffffffff : 0xff000000;
-            row[x] = mix_pixels(row[x], edge ? line : 0xffff3048, edge ? 170 : here * tint >> 8);
+            row[x] = mix_pixels(row[x], edge ? line : 0xffff3048, edge ? 230 : here * tint >> 8);
         }
     }
 }
@@ -89,7 +91,7 @@ void stirry_frame_mark_obstacles(StirryFrame *frame, StirryHoldFunc hold, void *
         return;
     const Marking work = {held + wider.rect.width + 1,
                           (guint32 *)cairo_image_surface_get_data(frame->surface), rect.width,
-                          (guint32)(tint * 256)};
+                          rect.x + rect.y, (guint32)(tint * 256)};
     stirry_run(job, &mark_rows, &work, rect.height, stirry_cheap_rows(rect.width));
     cairo_surface_mark_dirty(frame->surface);
 }

@@ -2,7 +2,7 @@
 
 #include "ui/widgets.h"
 
-enum { THUMBNAIL_WIDTH = 132, THUMBNAIL_HEIGHT = 76 };
+enum { THUMBNAIL_WIDTH = 128, LEAST_HEIGHT = 56, MOST_HEIGHT = 104, BORDER = 3 };
 
 /* A thumbnail on its way to the worker and back. */
 typedef struct {
@@ -23,7 +23,9 @@ struct StirryGallery {
     GPtrArray *presets;     /* in the order of the list's rows */
     GHashTable *thumbnails; /* of StirryFrame, by key; NULL while it is on order */
     GtkWidget *list, *delete, *popover, *name, *save;
-    GQueue orders; /* the worker's */
+    int current;     /* the preset that the settings match, or -1 */
+    gboolean reveal; /* it is to be scrolled to */
+    GQueue orders;   /* the worker's */
 };
 
 static const char *key_of(const StirryPreset *preset)
@@ -33,7 +35,7 @@ static const char *key_of(const StirryPreset *preset)
 
 static const StirryPreset *preset_of(const StirryGallery *self, GtkListBoxRow *row)
 {
-    return row ? self->presets->pdata[gtk_list_box_row_get_index(row)] : NULL;
+    return self->presets->pdata[gtk_list_box_row_get_index(row)];
 }
 
 /* --- Thumbnails --- */
@@ -63,10 +65,15 @@ static void take_thumbnail(void *owner, void *data)
     gtk_widget_queue_draw(self->list);
 }
 
+static int thumbnail_height(const StirryPicture *picture)
+{
+    return CLAMP(THUMBNAIL_WIDTH * picture->height / picture->width, LEAST_HEIGHT, MOST_HEIGHT);
+}
+
 /* Fills the thumbnail, and keeps more of the top than the bottom, for the sky's sake. */
 static StirryView thumbnail_view(const StirryPicture *picture, int density)
 {
-    const int width = THUMBNAIL_WIDTH * density, height = THUMBNAIL_HEIGHT * density;
+    const int width = THUMBNAIL_WIDTH * density, height = thumbnail_height(picture) * density;
     const double scale = MAX((double)width / picture->width, (double)height / picture->height);
     StirryView view = stirry_view_whole(picture, MIN(scale, 1));
     const StirryRect whole = view.rect;
@@ -113,22 +120,22 @@ static gboolean draw_thumbnail(GtkWidget *area, cairo_t *cr, StirryGallery *self
     GtkWidget *row = gtk_widget_get_ancestor(area, GTK_TYPE_LIST_BOX_ROW);
     const StirryFrame *frame =
         g_hash_table_lookup(self->thumbnails, key_of(preset_of(self, GTK_LIST_BOX_ROW(row))));
+    const int width = THUMBNAIL_WIDTH, height = thumbnail_height(self->picture);
+    if (gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(row)) == self->current) {
+        cairo_rectangle(cr, 1, 1, width + 2 * BORDER - 2, height + 2 * BORDER - 2);
+        stirry_set_accent(cr);
+        cairo_stroke(cr);
+    }
+    cairo_rectangle(cr, BORDER, BORDER, width, height);
     cairo_set_source_rgba(cr, 0.5, 0.5, 0.5, 0.25);
-    cairo_paint(cr);
-    cairo_save(cr);
+    cairo_fill(cr);
     if (frame) {
         const StirryRect rect = frame->view.rect;
-        const double scale =
-            MIN((double)THUMBNAIL_WIDTH / rect.width, (double)THUMBNAIL_HEIGHT / rect.height);
-        cairo_translate(cr, THUMBNAIL_WIDTH / 2.0, THUMBNAIL_HEIGHT / 2.0);
+        const double scale = MIN((double)width / rect.width, (double)height / rect.height);
+        cairo_translate(cr, BORDER + width / 2.0, BORDER + height / 2.0);
         cairo_scale(cr, scale, scale);
         cairo_set_source_surface(cr, frame->surface, -rect.width / 2.0, -rect.height / 2.0);
         cairo_paint(cr);
-    }
-    cairo_restore(cr);
-    if (gtk_list_box_row_is_selected(GTK_LIST_BOX_ROW(row))) {
-        cairo_rectangle(cr, 1, 1, THUMBNAIL_WIDTH - 2, THUMBNAIL_HEIGHT - 2);
-        stirry_stroke_outline(cr, 2, 1);
     }
     return GDK_EVENT_PROPAGATE;
 }
@@ -137,16 +144,17 @@ static gboolean draw_thumbnail(GtkWidget *area, cairo_t *cr, StirryGallery *self
 
 static GtkWidget *row_new(StirryGallery *self, const StirryPreset *preset)
 {
-    GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+    GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkWidget *area = gtk_drawing_area_new(), *label = gtk_label_new(preset->name);
-    gtk_widget_set_size_request(area, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+    gtk_widget_set_size_request(area, THUMBNAIL_WIDTH + 2 * BORDER,
+                                thumbnail_height(self->picture) + 2 * BORDER);
     gtk_widget_set_halign(area, GTK_ALIGN_CENTER);
     g_signal_connect(area, "draw", G_CALLBACK(draw_thumbnail), self);
     gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_END);
     gtk_label_set_max_width_chars(GTK_LABEL(label), 1);
     gtk_container_add(GTK_CONTAINER(column), area);
     gtk_container_add(GTK_CONTAINER(column), label);
-    gtk_container_set_border_width(GTK_CONTAINER(column), 3);
+    gtk_container_set_border_width(GTK_CONTAINER(column), 1);
     const gboolean described = preset->description && *preset->description;
     gtk_widget_set_tooltip_text(column, described ? preset->description : preset->name);
     return column;
@@ -165,35 +173,36 @@ static void fill_list(StirryGallery *self, GString *problems)
             order_thumbnail(self, preset);
     }
     gtk_widget_show_all(self->list);
+    self->current = -1;
     stirry_gallery_refresh(self);
 }
 
-static gboolean matches(const StirryGallery *self, const StirryPreset *preset)
+static gboolean matches(const StirryGallery *self, int index)
 {
     g_autoptr(StirrySettings) applied = stirry_settings_copy(self->settings);
-    stirry_preset_apply(preset, applied);
+    stirry_preset_apply(self->presets->pdata[index], applied);
     return stirry_settings_compare(applied, self->settings) == STIRRY_STAGE_NONE;
 }
 
+/* Of presets that are alike, it keeps to the one that was chosen, or else takes the last. */
 void stirry_gallery_refresh(StirryGallery *gallery)
 {
-    GtkListBox *list = GTK_LIST_BOX(gallery->list);
-    GtkListBoxRow *row = gtk_list_box_get_selected_row(list);
-    for (int i = (int)gallery->presets->len - 1;
-         i >= -1 && !(row && matches(gallery, preset_of(gallery, row))); i--)
-        row = gtk_list_box_get_row_at_index(list, i);
-    gtk_list_box_select_row(list, row);
-    gtk_widget_set_sensitive(gallery->delete, row && preset_of(gallery, row)->path);
+    int *current = &gallery->current;
+    if (*current < 0 || !matches(gallery, *current))
+        for (*current = (int)gallery->presets->len - 1;
+             *current >= 0 && !matches(gallery, *current);)
+            --*current;
+    const StirryPreset *preset = *current < 0 ? NULL : gallery->presets->pdata[*current];
+    gtk_widget_set_sensitive(gallery->delete, preset && preset->path);
+    gtk_widget_queue_draw(gallery->list);
 }
 
-static void row_selected(StirryGallery *self, GtkListBoxRow *row)
+static void row_activated(StirryGallery *self, GtkListBoxRow *row)
 {
-    const StirryPreset *preset = preset_of(self, row);
-    if (!preset)
-        return;
-    gtk_widget_set_sensitive(self->delete, preset->path != NULL);
-    if (!matches(self, preset))
-        self->chosen(self->owner, preset);
+    self->current = gtk_list_box_row_get_index(row);
+    if (!matches(self, self->current))
+        self->chosen(self->owner, preset_of(self, row));
+    stirry_gallery_refresh(self);
 }
 
 /* --- Saving and deleting --- */
@@ -227,15 +236,19 @@ static void save(StirryGallery *self)
     }
     order_thumbnail(self, preset);
     fill_list(self, NULL);
-    g_object_set_data(G_OBJECT(self->list), "reveal", self);
+    for (guint i = 0; i < self->presets->len; i++)
+        if (g_str_equal(key_of(self->presets->pdata[i]), key_of(preset)))
+            self->current = (int)i;
+    self->reveal = TRUE;
 }
 
 /* A new row has no place to scroll to until the list has been laid out. */
-static void reveal_saved(GtkListBox *list)
+static void reveal_saved(GtkListBox *list, GtkAllocation *size, StirryGallery *self)
 {
-    GtkWidget *row = GTK_WIDGET(gtk_list_box_get_selected_row(list));
-    if (!g_object_steal_data(G_OBJECT(list), "reveal") || !row)
+    GtkWidget *row = GTK_WIDGET(gtk_list_box_get_row_at_index(list, self->current));
+    if (!self->reveal || !row)
         return;
+    self->reveal = FALSE;
     GtkAllocation place;
     gtk_widget_get_allocation(row, &place);
     gtk_adjustment_clamp_page(gtk_list_box_get_adjustment(list), place.y, place.y + place.height);
@@ -243,8 +256,7 @@ static void reveal_saved(GtkListBox *list)
 
 static void delete_selected(StirryGallery *self)
 {
-    const StirryPreset *preset =
-        preset_of(self, gtk_list_box_get_selected_row(GTK_LIST_BOX(self->list)));
+    const StirryPreset *preset = self->presets->pdata[self->current];
     g_autofree char *question = g_strdup_printf(_("Delete the preset “%s”?"), preset->name);
     if (!stirry_confirm(self->list, question, _("The settings in this window stay as they are."),
                         _("_Keep"), _("_Delete")))
@@ -296,8 +308,10 @@ StirryGallery *stirry_gallery_new(GtkWidget *box, StirryPicture *picture, Stirry
     gtk_scrolled_window_set_overlay_scrolling(GTK_SCROLLED_WINDOW(scrolled), FALSE);
     gtk_widget_set_vexpand(scrolled, TRUE);
     self->list = gtk_list_box_new();
-    g_signal_connect_swapped(self->list, "row-selected", G_CALLBACK(row_selected), self);
-    g_signal_connect_after(self->list, "size-allocate", G_CALLBACK(reveal_saved), NULL);
+    /* A selection would follow the focus, so that merely tabbing past would choose a preset. */
+    gtk_list_box_set_selection_mode(GTK_LIST_BOX(self->list), GTK_SELECTION_NONE);
+    g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(row_activated), self);
+    g_signal_connect_after(self->list, "size-allocate", G_CALLBACK(reveal_saved), self);
     gtk_container_add(GTK_CONTAINER(scrolled), self->list);
     gtk_container_add(GTK_CONTAINER(section), scrolled);
     add_buttons(self, section);

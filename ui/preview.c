@@ -3,6 +3,7 @@
 enum {
     DAMAGE_MARGIN = 3, /* for the resampler's reach, and an obstacle's outline */
     MOST_BACKLOG = 4,
+    DRAFT_PIXELS_A_THREAD = 750000, /* about what it draws in a sixtieth of a second */
     PROGRESS_DELAY_US = 200000,
     PROGRESS_INTERVAL_US = 40000,
 };
@@ -27,9 +28,20 @@ struct StirryPreview {
     StirryScene *scene, *original;
     StirryQuality quality;
     gboolean result_stale, original_stale;
-    StirryRect damage;    /* in the view's pixels */
-    gint64 next_progress; /* 0 while no long work is under way */
+    gboolean result_reduced; /* so it cannot be patched */
+    StirryRect damage;       /* in the view's pixels */
+    gint64 next_progress;    /* 0 while no long work is under way */
 };
+
+static gboolean same_rect(StirryRect a, StirryRect b)
+{
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static GdkRectangle to_gdk(StirryRect rect)
+{
+    return (GdkRectangle){rect.x, rect.y, rect.width, rect.height};
+}
 
 static void show_result(void *canvas, void *frame)
 {
@@ -103,6 +115,19 @@ static gboolean draw_original(StirryPreview *self)
     return frame != NULL;
 }
 
+/* Returns the same part of the picture in no more than about this many pixels. */
+static StirryView reduced(StirryView view, double pixels)
+{
+    const StirryRect rect = view.rect;
+    const double ratio = sqrt(pixels / ((double)rect.width * rect.height));
+    if (ratio >= 1)
+        return view;
+    const int left = (int)(rect.x * ratio), top = (int)(rect.y * ratio);
+    return (StirryView){{left, top, MAX(1, (int)lround((rect.x + rect.width) * ratio) - left),
+                         MAX(1, (int)lround((rect.y + rect.height) * ratio) - top)},
+                        view.scale * ratio};
+}
+
 static gboolean draw_result(StirryPreview *self)
 {
     if (stirry_worker_backlog(self->worker) > MOST_BACKLOG)
@@ -110,10 +135,11 @@ static gboolean draw_result(StirryPreview *self)
     const StirryJob job = drawing_job(self, self->quality);
     StirryView view = self->granted.view;
     const gboolean patch =
-        !self->result_stale &&
-        !gdk_rectangle_equal((GdkRectangle *)&view.rect, (GdkRectangle *)&self->damage);
+        !self->result_stale && !self->result_reduced && !same_rect(view.rect, self->damage);
     if (patch)
         view.rect = self->damage;
+    else if (self->quality == STIRRY_QUALITY_DRAFT && same_rect(view.rect, self->damage))
+        view = reduced(view, (double)DRAFT_PIXELS_A_THREAD * job.threads);
     StirryFrame *frame =
         stirry_frame_new(self->scene, view, self->quality, stirry_preview_colouring(self), &job);
     if (!frame)
@@ -122,6 +148,7 @@ static gboolean draw_result(StirryPreview *self)
         stirry_frame_mark_obstacles(frame, self->hooks.hold, self->owner, self->hooks.tint, &job);
     send_frame(self, patch ? show_patch : show_result, frame);
     self->result_stale = FALSE;
+    self->result_reduced = view.scale != self->granted.view.scale;
     self->damage = (StirryRect){0};
     return TRUE;
 }
@@ -147,10 +174,11 @@ static void add_damage(StirryPreview *self, StirryRect source)
     GdkRectangle rect = {left, top,
                          (int)ceil((source.x + source.width) * scale) + DAMAGE_MARGIN - left,
                          (int)ceil((source.y + source.height) * scale) + DAMAGE_MARGIN - top};
-    if (!gdk_rectangle_intersect(&rect, (GdkRectangle *)&self->granted.view.rect, &rect))
+    const GdkRectangle visible = to_gdk(self->granted.view.rect), earlier = to_gdk(self->damage);
+    if (!gdk_rectangle_intersect(&rect, &visible, &rect))
         return;
     if (self->damage.width)
-        gdk_rectangle_union(&rect, (GdkRectangle *)&self->damage, &rect);
+        gdk_rectangle_union(&rect, &earlier, &rect);
     self->damage = (StirryRect){rect.x, rect.y, rect.width, rect.height};
 }
 
@@ -173,7 +201,7 @@ static void grant(void *owner, void *data)
     const Wish *wish = data, *old = &self->granted;
     const gboolean moved = wish->view.scale != old->view.scale ||
                            wish->screen_space != old->screen_space ||
-                           memcmp(&wish->view.rect, &old->view.rect, sizeof wish->view.rect) != 0;
+                           !same_rect(wish->view.rect, old->view.rect);
     self->original_stale |= moved;
     self->result_stale |= moved || wish->obstacles != old->obstacles;
     self->granted = *wish;

@@ -177,13 +177,14 @@ static StirryScene *scene_of_now(StirryStirring *self, const StirrySettings *set
 
 static void show_draft(StirryStirring *self, StirryRect damage)
 {
+    if (self->shows_strokes)
+        damage = (StirryRect){0, 0, self->picture->width, self->picture->height};
     StirrySettings plain = *self->settings;
     plain.brushwork = 0;
     plain.gestures = "";
     g_autoptr(StirryScene) scene = scene_of_now(self, &plain, firm_job(self), NULL);
     if (scene)
-        stirry_preview_set_scene(self->preview, scene, STIRRY_QUALITY_DRAFT,
-                                 self->shows_strokes ? NULL : &damage);
+        stirry_preview_set_scene(self->preview, scene, STIRRY_QUALITY_DRAFT, &damage);
     self->shows_strokes = FALSE;
 }
 

@@ -276,6 +276,7 @@ gboolean stirry_window_run(StirryWindow *window)
             !stirry_confirm(window->dialog, _("Close without applying?"),
                             _("What you did in this window will be lost."), _("_Keep Working"),
                             _("_Discard"))));
+    gtk_window_set_focus(GTK_WINDOW(window->dialog), NULL); /* commits a number just typed */
     gtk_widget_hide(window->dialog);
     gdk_display_flush(gtk_widget_get_display(window->dialog));
     return response == GTK_RESPONSE_OK;

@@ -4,7 +4,9 @@ bench_warp = executable('bench-warp', 'warp.c', link_with: canvas, dependencies:
 benchmark('warp', bench_warp, timeout: 600)
 benchmark('sitting', bench_warp, args: 'sitting', timeout: 1200)
 
-benchmark('calls', python, args: [launch, plug_in, files('calls.py')], protocol: 'tap', timeout: 700)
+# Stirry turns babl's tables off to start sooner, so the baseline gets the same.
+benchmark('calls', python, args: [launch, plug_in, files('calls.py')], env: {'BABL_LUT': '0'},
+  protocol: 'tap', timeout: 700)
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 benchmark('canvas', xvfb_run,
