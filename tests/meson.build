@@ -1,3 +1,4 @@
 subdir('solver')
+subdir('ui')
 subdir('gimp')
 subdir('bench')

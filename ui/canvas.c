@@ -9,7 +9,7 @@ typedef struct {
     StirryFrame latest, whole;
 } Frames;
 
-struct _StirryCanvas {
+struct _StirryCanvas { /* NOLINT(bugprone-reserved-identifier): GObject's convention */
     GtkDrawingArea parent;
     StirryViewport viewport;
     Frames result, original;

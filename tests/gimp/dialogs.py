@@ -156,6 +156,66 @@ def test_stir_undo_redo_freeze_and_release_outside():
     assert settings["duration"] == 0 and "freeze" in settings["gestures"]
 
 
+def test_stir_lines_reversal_and_brush_size():
+    _, source = fresh_image()
+
+    def hand():
+        dialog = Dialog(STIR)
+        dialog.locate(PHOTO)
+        dialog.key("w")
+        dialog.drag((0.25, 0.5))
+        xdotool("keydown", "shift")
+        dialog.drag((0.75, 0.5))
+        xdotool("keyup", "shift", "key", "c", "bracketright", "bracketright", "keydown", "alt")
+        dialog.drag(*line((0.5, 0.2), (0.6, 0.2)))
+        xdotool("keyup", "alt", "key", "alt+o")
+
+    _, _, straight, twirl = recorded(accepted(STIR, source, hand))["gestures"].splitlines()
+    points = [word.split(",")[:2] for word in straight.split() if "," in word]
+    assert np.allclose(np.array(points, float)[[0, -1]], [(0.25, 0.5), (0.75, 0.5)], atol=0.003)
+    options = dict(word.split("=") for word in twirl.split() if "=" in word)
+    assert twirl.startswith("twirl") and options["reverse"] == "true"
+    assert 0.12 < float(options["radius"]) < 0.14
+
+
+def test_the_canvas_enlarges_real_pixels_and_pans():
+    _, source = fresh_image()
+    enlarged = PHOTO.repeat(3, axis=0).repeat(3, axis=1)
+
+    def hand():
+        dialog = Dialog(STIR)
+        dialog.locate(PHOTO)
+        dialog.key("ctrl+plus", "ctrl+plus")
+        fitted = dialog.left, dialog.top
+        dialog.locate(enlarged[360:720, 480:960])
+        dialog.drag((0.5, 0.5), (0.75, 0.5), button=2)
+        xdotool("keydown", "space")
+        dialog.drag((0.5, 0.5), (0.5, 0.25))
+        xdotool("keyup", "space")
+        dialog.rest_pointer()
+        dialog.wait_to_show(enlarged[450:810, 360:840])
+        dialog.key("ctrl+0")
+        dialog.locate(PHOTO)
+        assert (dialog.left, dialog.top) == fitted
+        dialog.key("Escape")  # there is no work to ask about
+
+    assert interact(STIR, source, hand)[0] == Status.CANCEL
+
+
+def test_the_preview_is_colour_managed():
+    image, source = fresh_image()
+    image.convert_precision(Gimp.Precision.FLOAT_LINEAR)
+    image.convert_color_profile(Gimp.ColorProfile.new_rgb_adobe(),
+                                Gimp.ColorRenderingIntent.RELATIVE_COLORIMETRIC, False)
+
+    def hand():
+        dialog = Dialog(STIR)
+        dialog.locate(PHOTO)
+        dialog.key("Escape")
+
+    assert interact(STIR, source, hand)[0] == Status.CANCEL
+
+
 def test_stir_ok_keeps_the_paused_moment_with_its_strokes():
     _, source = fresh_image()
     unstirred, seen = painted(STIR, source, brushwork=1), {}

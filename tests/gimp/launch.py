@@ -45,7 +45,10 @@ def start_desktop(stack, size, folder, environment, log):
                            "-nolisten", "tcp", "-fbdir", folder],
                    stdout=subprocess.PIPE, stderr=log)
     environment["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
-    start(stack, ["openbox"], env=environment, stdout=log, stderr=log)
+    # Its usual bindings would take an Alt-drag for themselves.
+    (folder / "openbox.xml").write_text("<openbox_config><mouse/></openbox_config>")
+    start(stack, ["openbox", "--config-file", folder / "openbox.xml"],
+          env=environment, stdout=log, stderr=log)
 
 
 def main():

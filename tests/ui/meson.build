@@ -1,0 +1,2 @@
+test('marks', executable('test-marks', 'marks.c', dependencies: live_canvas),
+  protocol: 'tap', suite: 'ui')
