@@ -7,10 +7,11 @@ host = declare_dependency(
   dependencies: host_needs)
 
 gimp = dependency('gimp-3.0', include_type: 'system')
-plug_in = executable('stirry', 'procedures.c', 'result.c', 'resume.c', 'run.c', 'source.c',
+plug_in = executable('stirry', 'frames.c', 'procedures.c', 'result.c', 'resume.c', 'run.c', 'source.c',
   dependencies: [host, dialogs, gimp],
   install: true,
   install_dir: gimp.get_variable('gimplibdir', pkgconfig_define: ['prefix', get_option('prefix')])
     / 'plug-ins' / 'stirry')
 
 subdir('command')
+subdir('operation')

@@ -1,4 +1,5 @@
 /* Registers the two filters with GIMP. */
+#include "plug-in/frames.h"
 #include "plug-in/run.h"
 
 #define STIRRY_TYPE_PLUG_IN (stirry_plug_in_get_type())
@@ -72,11 +73,13 @@ static GList *query_procedures(GimpPlugIn *plug_in)
     GList *names = NULL;
     for (int filter = 0; filter < STIRRY_FILTERS; filter++)
         names = g_list_append(names, g_strdup(procedures[filter].name));
-    return names;
+    return g_list_append(names, g_strdup(STIRRY_FRAMES_PROCEDURE));
 }
 
 static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name)
 {
+    if (g_str_equal(name, STIRRY_FRAMES_PROCEDURE))
+        return stirry_frames_procedure_new(plug_in);
     const StirryFilter filter = g_str_equal(name, procedures[STIRRY_FILTER_STIR].name)
                                     ? STIRRY_FILTER_STIR
                                     : STIRRY_FILTER_SWIRL;

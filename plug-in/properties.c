@@ -13,6 +13,8 @@ StirrySettings *stirry_settings_from_object(GObject *object, GError **error)
 {
     g_autoptr(StirrySettings) settings = stirry_settings_new(STIRRY_FILTER_SWIRL);
     for (const StirrySetting *setting = stirry_setting_table; setting->name; setting++) {
+        if (!g_object_class_find_property(G_OBJECT_GET_CLASS(object), setting->name))
+            continue;
         g_auto(GValue) value = G_VALUE_INIT;
         g_value_init(&value, value_type(object, setting));
         g_object_get_property(object, setting->name, &value);

@@ -6,6 +6,7 @@
 
 #include <glib-object.h>
 
-/* Returns the settings that `object` holds, or NULL with `error` set if one of them is wrong. */
+/* Returns the settings that `object` holds, or NULL with `error` set if one of them is wrong.
+ * Those that it lacks have Van Gogh Swirl's defaults. */
 StirrySettings *stirry_settings_from_object(GObject *object, GError **error);
 void stirry_settings_to_object(const StirrySettings *settings, GObject *object);

@@ -1,6 +1,8 @@
 #include "plug-in/result.h"
 
+#include "plug-in/frames.h"
 #include "plug-in/recipe.h"
+#include "solver/animation.h"
 
 static GimpLayer *blank_layer(GimpImage *image, const StirrySource *source, const char *name)
 {
@@ -37,6 +39,48 @@ static void draw(GimpLayer *layer, const StirrySource *source, const StirryScene
         source->has_effects ? NULL : gimp_drawable_get_buffer(GIMP_DRAWABLE(source->layer));
     g_autoptr(GeglBuffer) target = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
     stirry_scene_to_buffer(scene, source->picture, own, target, job);
+}
+
+static gboolean draw_frames(GimpLayer *group, const StirrySource *source, const StirryScene *scene,
+                            const StirrySettings *settings, const StirryJob *job, GError **error)
+{
+    GimpImage *image = gimp_item_get_image(GIMP_ITEM(group));
+    StirryJob quiet = *job;
+    quiet.progress = NULL;
+    g_autoptr(StirryAnimation) animation = stirry_animation_new(scene, settings, &quiet, error);
+    for (int number = 1; animation && number <= settings->frames; number++) {
+        g_autoptr(StirryScene) frame = stirry_animation_frame(animation, number - 1, &quiet, error);
+        if (!frame)
+            return FALSE;
+        g_autofree char *name = stirry_frame_name(number);
+        GimpLayer *layer = blank_layer(image, source, name);
+        /* Transparent frames would show through one another. */
+        gimp_item_set_visible(GIMP_ITEM(layer),
+                              !source->picture->has_alpha || number == settings->frames);
+        gimp_image_insert_layer(image, layer, group, 0);
+        draw(layer, source, frame, &quiet);
+        stirry_job_report(job, (double)number / settings->frames);
+    }
+    return animation != NULL;
+}
+
+/* Only a group that is in an image takes layers, so this too is made in another. */
+static GimpLayer *loose_frames(GimpImage *image, const StirrySource *source,
+                               const StirryScene *scene, const StirrySettings *settings,
+                               const char *name, const StirryJob *job, GError **error)
+{
+    GimpImage *scratch = stirry_scratch_image_like(image);
+    GimpLayer *model = GIMP_LAYER(gimp_group_layer_new(scratch, name));
+    gimp_image_insert_layer(scratch, model, NULL, 0);
+    GimpLayer *group = draw_frames(model, source, scene, settings, job, error)
+                           ? gimp_layer_new_from_drawable(GIMP_DRAWABLE(model), image)
+                           : NULL;
+    gimp_image_delete(scratch);
+    if (group) {
+        gimp_item_set_name(GIMP_ITEM(group), name);
+        gimp_item_set_expanded(GIMP_ITEM(group), FALSE);
+    }
+    return group;
 }
 
 static void remember(GimpLayer *layer, const StirrySource *source, const StirrySettings *settings)
@@ -148,8 +192,13 @@ GimpLayer *stirry_result_add(const StirrySource *source, GimpLayer *under, const
     if (!both_remain(source, under, error))
         return NULL;
     GimpImage *image = gimp_item_get_image(GIMP_ITEM(under));
-    GimpLayer *layer = loose_layer(image, source, name);
-    draw(layer, source, scene, job);
+    GimpLayer *layer = settings->frames > 1
+                           ? loose_frames(image, source, scene, settings, name, job, error)
+                           : loose_layer(image, source, name);
+    if (!layer)
+        return NULL;
+    if (settings->frames == 1)
+        draw(layer, source, scene, job);
     remember(layer, source, settings);
     if (!both_remain(source, under, error)) {
         gimp_item_delete(GIMP_ITEM(layer));

@@ -1,5 +1,6 @@
 #include "plug-in/run.h"
 
+#include "plug-in/frames.h"
 #include "plug-in/properties.h"
 #include "plug-in/recipe.h"
 #include "plug-in/result.h"
@@ -116,6 +117,8 @@ static GimpLayer *run_with_dialog(StirryFilter filter, GimpLayer *layer, StirryS
         return NULL;
     gimp_progress_init(_(titles[filter]));
     GimpLayer *result = add_result(filter, source, layer, scene, *settings, error);
+    if (result && gimp_item_is_group(GIMP_ITEM(result)))
+        gimp_display_new(stirry_frames_as_image(GIMP_ITEM(result)));
     /* A resumed layer may be the other filter's, whose settings must not become this one's. */
     if (result && !resumed) {
         stirry_settings_to_object(*settings, G_OBJECT(config));

@@ -1,4 +1,5 @@
-solver_sources = files('settings.c', 'settings-table.c', 'presets.c', 'render.c', 'scene.c')
+solver_sources = files(
+  'animation.c', 'settings.c', 'settings-table.c', 'presets.c', 'render.c', 'scene.c')
 
 subdir('base')
 subdir('flow')

@@ -205,6 +205,10 @@ STIRRY_KERNEL(render_runs, Rendering)
         cut_piece(&run.y, &run.height, work->run_height, i / work->runs_across);
         if (work->scene->painting)
             paint_run(work, run);
+        else if (work->scene->round.copies[0])
+            stirry_round_resample(work->scene->picture, &work->scene->round,
+                                  (StirryView){run, work->view.scale}, work->quality,
+                                  destination(work, run.x, run.y), work->stride, &work->job);
         else
             resample(work, run, destination(work, run.x, run.y), work->stride);
     }

@@ -2,6 +2,7 @@
  * long as the settings leave it alone. */
 #pragma once
 
+#include "solver/flow/current.h"
 #include "solver/paint/painting.h"
 #include "solver/scene.h"
 
@@ -15,4 +16,11 @@ struct StirryScene {
     gboolean replayed;  /* the motion is that of the settings, not of a live simulation */
     StirryGuide *guide; /* NULL without brushwork, as is the painting */
     StirryPainting *painting;
+    StirryRound round; /* in a frame of a loop without strokes, it is drawn instead of the motion */
 };
+
+/* Returns a scene that shares every stage with `scene`, which is no such frame. */
+StirryScene *stirry_scene_copy(const StirryScene *scene);
+/* Returns the paint before any gesture, and gives the scene the stages that that takes. */
+StirrySimulation *stirry_scene_start_simulation(StirryScene *scene, const StirryJob *job,
+                                                GError **error);

@@ -36,7 +36,8 @@ static void compose(StirryScene *scene, const StirryJob *job)
             stirry_composition_new(scene->study, scene->settings, scene->gestures, job);
 }
 
-static StirrySimulation *start_simulation(StirryScene *scene, const StirryJob *job, GError **error)
+StirrySimulation *stirry_scene_start_simulation(StirryScene *scene, const StirryJob *job,
+                                                GError **error)
 {
     const StirrySettings *settings = scene->settings;
     gboolean planned = settings->flow != STIRRY_FLOW_STILL || settings->hold > 0;
@@ -50,7 +51,7 @@ static StirrySimulation *start_simulation(StirryScene *scene, const StirryJob *j
 
 static gboolean move(StirryScene *scene, const StirryJob *job, GError **error)
 {
-    g_autoptr(StirrySimulation) simulation = start_simulation(scene, job, error);
+    g_autoptr(StirrySimulation) simulation = stirry_scene_start_simulation(scene, job, error);
     if (!simulation || !stirry_simulation_replay(simulation, scene->gestures,
                                                  scene->settings->duration, job, error))
         return FALSE;
@@ -110,7 +111,21 @@ StirrySimulation *stirry_scene_simulation(StirryPicture *picture, const StirrySe
                                           const StirryJob *job, GError **error)
 {
     g_autoptr(StirryScene) scene = begin_scene(picture, settings, NULL, error);
-    return scene ? start_simulation(scene, job, error) : NULL;
+    return scene ? stirry_scene_start_simulation(scene, job, error) : NULL;
+}
+
+StirryScene *stirry_scene_copy(const StirryScene *scene)
+{
+    StirryScene *copy = g_atomic_rc_box_new(StirryScene);
+    *copy = *scene;
+    copy->settings = stirry_settings_copy(scene->settings);
+    g_ptr_array_ref(scene->gestures);
+    void *stages[] = {scene->picture, scene->study, scene->composition,
+                      scene->motion,  scene->guide, scene->painting};
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
+        if (stages[i])
+            g_atomic_rc_box_acquire(stages[i]);
+    return copy;
 }
 
 StirryScene *stirry_scene_ref(StirryScene *scene)
@@ -121,6 +136,7 @@ StirryScene *stirry_scene_ref(StirryScene *scene)
 static void clear(void *data)
 {
     StirryScene *scene = data;
+    stirry_round_clear(&scene->round);
     g_clear_pointer(&scene->painting, stirry_painting_unref);
     g_clear_pointer(&scene->guide, stirry_guide_unref);
     g_clear_pointer(&scene->motion, stirry_motion_unref);

@@ -12,7 +12,7 @@
     .group = STIRRY_GROUP_##heading, .stage = STIRRY_STAGE_##first_stage
 
 const char *const stirry_group_labels[STIRRY_GROUPS] = {
-    N_("Flow"), N_("Selection"), N_("Strokes"), N_("Colour"), N_("Surface"),
+    N_("Flow"), N_("Selection"), N_("Strokes"), N_("Colour"), N_("Surface"), N_("Animation"),
 };
 
 static const StirryChoice engines[] = {{"fluid", N_("Fluid")}, {"warp", N_("Warp")}, {NULL}};
@@ -109,5 +109,14 @@ const StirrySetting stirry_setting_table[] = {
      NUMBER(light_angle, 0, 360), IN(SURFACE, RENDER), .defaults = {125, 125}},
     {"gestures", N_("Gestures"), N_("What the hand did, one gesture a line"), TEXT(gestures),
      IN(FLOW, MOTION), .per_picture = TRUE},
+    {"frames", N_("Frames"),
+     N_("More than 1 makes an animation, with the frames spread evenly over the run"),
+     WHOLE(frames, 1, 9999), SLIDER(1, 96), IN(ANIMATION, NONE), .defaults = {1, 1},
+     .per_picture = TRUE},
+    {"loop", N_("Endless loop"),
+     N_("The finished picture flows along its last current, and ends where it began"),
+     BOOLEAN(loop), IN(ANIMATION, NONE), .per_picture = TRUE},
+    {"loop-travel", N_("Loop travel"), N_("How far the paint travels in one round of a loop"),
+     NUMBER(loop_travel, 0.1, 4), IN(ANIMATION, NONE), .defaults = {1, 1}, .per_picture = TRUE},
     {NULL},
 };

@@ -36,6 +36,9 @@ typedef struct {
     float colour_boost, colour_variety;
     float relief, canvas, light_angle;
     char *gestures;
+    int frames;
+    gboolean loop;
+    float loop_travel;
 } StirrySettings;
 
 typedef enum {
@@ -61,6 +64,7 @@ typedef enum {
     STIRRY_GROUP_STROKES,
     STIRRY_GROUP_COLOUR,
     STIRRY_GROUP_SURFACE,
+    STIRRY_GROUP_ANIMATION,
     STIRRY_GROUPS
 } StirryGroup;
 

@@ -2,6 +2,7 @@
 #include "plug-in/command/raster.h"
 #include "plug-in/command/request.h"
 #include "plug-in/pixels.h"
+#include "solver/animation.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -17,7 +18,7 @@ typedef struct {
     int mask_width, mask_height;
     GHashTable *read, *written; /* the identities of files that must not be replaced */
     StirryJob job;
-    const char *subject; /* the path that progress and errors are about */
+    char *subject; /* the path that progress and errors are about */
     const char *task;
 } Batch;
 
@@ -29,10 +30,16 @@ static void show_progress(double fraction, void *data)
     g_printerr("\r%s %s %d%%\033[K", batch->task, start, (int)(100 * fraction));
 }
 
+static void turn_to(Batch *batch, const char *path)
+{
+    g_free(batch->subject);
+    batch->subject = g_strdup(path);
+}
+
 static void begin_task(Batch *batch, const char *task, const char *path)
 {
     batch->task = task;
-    batch->subject = path;
+    turn_to(batch, path);
     stirry_job_report(&batch->job, 0);
 }
 
@@ -87,6 +94,15 @@ static char *output_path(const Batch *batch, const char *input)
     return g_build_filename(request->output, file, NULL);
 }
 
+/* Returns `output` with the frame's number before its ending, if it is an animation's. */
+static char *frame_path(const Batch *batch, const char *output, int frame)
+{
+    const char *ending = strrchr(output, '.');
+    return batch->request->settings->frames == 1
+               ? g_strdup(output)
+               : g_strdup_printf("%.*s-%04d%s", (int)(ending - output), output, frame, ending);
+}
+
 static gboolean select_mask(const Batch *batch, StirryPicture *picture, GError **error)
 {
     if (batch->mask_width != picture->width || batch->mask_height != picture->height) {
@@ -115,11 +131,30 @@ static gboolean write_scene(Batch *batch, const StirryScene *scene, const Stirry
     return TRUE;
 }
 
+static gboolean write_frames(Batch *batch, StirryScene *scene, const StirryPicture *picture,
+                             const StirryRaster *source, const char *output, GError **error)
+{
+    const StirryRequest *request = batch->request;
+    g_autoptr(StirryAnimation) animation =
+        stirry_animation_new(scene, request->settings, &batch->job, error);
+    for (int number = request->first_frame; animation && number <= request->last_frame; number++) {
+        g_autofree char *path = frame_path(batch, output, number);
+        g_autoptr(StirryScene) frame =
+            stirry_animation_frame(animation, number - 1, &batch->job, error);
+        if (!frame || !write_scene(batch, frame, picture, source, path, error))
+            return FALSE;
+    }
+    return animation != NULL;
+}
+
 static gboolean paint_file(Batch *batch, const char *input, const char *output, GError **error)
 {
-    batch->subject = output;
-    if (!may_write(batch, output, error))
-        return FALSE;
+    for (int number = batch->request->first_frame; number <= batch->request->last_frame; number++) {
+        g_autofree char *path = frame_path(batch, output, number);
+        turn_to(batch, path);
+        if (!may_write(batch, path, error))
+            return FALSE;
+    }
     begin_task(batch, _("Reading"), input);
     g_autoptr(StirryRaster) source = stirry_raster_load(input, error);
     if (!source)
@@ -131,12 +166,12 @@ static gboolean paint_file(Batch *batch, const char *input, const char *output, 
     begin_task(batch, _("Stirring"), input);
     g_autoptr(StirryScene) scene =
         stirry_scene_new(picture, batch->request->settings, NULL, &batch->job, error);
-    return scene && write_scene(batch, scene, picture, source, output, error);
+    return scene && write_frames(batch, scene, picture, source, output, error);
 }
 
 static gboolean load_mask(Batch *batch, GError **error)
 {
-    batch->subject = batch->request->mask;
+    turn_to(batch, batch->request->mask);
     g_autoptr(StirryRaster) mask = stirry_raster_load(batch->request->mask, error);
     if (!mask)
         return FALSE;
@@ -149,7 +184,8 @@ static gboolean load_mask(Batch *batch, GError **error)
 static gboolean prepare_output(Batch *batch, GError **error)
 {
     const StirryRequest *request = batch->request;
-    const char *output = batch->subject = request->output;
+    const char *output = request->output;
+    turn_to(batch, output);
     const gboolean named_folder =
         G_IS_DIR_SEPARATOR(output[strlen(output) - 1]) || g_file_test(output, G_FILE_TEST_IS_DIR);
     batch->to_folder = named_folder || request->inputs->len > 1 || request->format;
@@ -187,6 +223,7 @@ static int paint_files(const StirryRequest *request)
         end_tasks(&batch, error);
         g_clear_error(&error);
     }
+    g_free(batch.subject);
     g_clear_pointer(&batch.mask, g_bytes_unref);
     return status;
 }

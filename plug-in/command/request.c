@@ -17,6 +17,8 @@ GOptionEntry *stirry_request_options(StirryRequest *request)
          N_("Start from this preset; name=value overrides it"), N_("NAME-OR-FILE")},
         {"gestures", 0, 0, G_OPTION_ARG_FILENAME, &request->gestures,
          N_("Play the gestures in this file, before any in gestures=TEXT"), N_("FILE")},
+        {"frame-range", 0, 0, G_OPTION_ARG_STRING, &request->frame_range,
+         N_("Make only these of the frames, counted from 1; one number makes one"), "A-B"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format,
          N_("What to write to a folder; each picture keeps its own unless given"), "png|jpg|tif"},
         {"quality", 0, 0, G_OPTION_ARG_INT, &request->quality,
@@ -141,6 +143,22 @@ static gboolean check_options(const StirryRequest *request, GError **error)
     return TRUE;
 }
 
+static gboolean read_frame_range(StirryRequest *request, GError **error)
+{
+    const int frames = request->settings->frames;
+    guint64 first = 1, last = frames;
+    g_auto(GStrv) ends = request->frame_range ? g_strsplit(request->frame_range, "-", 2) : NULL;
+    if (ends &&
+        !(ends[0] && g_ascii_string_to_unsigned(ends[0], 10, 1, frames, &first, NULL) &&
+          g_ascii_string_to_unsigned(ends[ends[1] != NULL], 10, first, frames, &last, NULL)))
+        return refuse(error,
+                      _("--frame-range cannot be “%s”: with frames=%d it is A-B within 1-%d"),
+                      request->frame_range, frames, frames);
+    request->first_frame = (int)first;
+    request->last_frame = (int)last;
+    return TRUE;
+}
+
 StirryRequest *stirry_request_parse(char ***arguments, GError **error)
 {
     g_autoptr(StirryRequest) request = g_new(StirryRequest, 1);
@@ -166,7 +184,8 @@ StirryRequest *stirry_request_parse(char ***arguments, GError **error)
         if (!g_str_equal(*word, "--") && !take_word(request, *word, error))
             return NULL;
     if (!check_gestures(request->settings->gestures, "gestures", error) ||
-        (request->gestures && !prepend_gestures(request, error)) || !check_options(request, error))
+        (request->gestures && !prepend_gestures(request, error)) ||
+        !check_options(request, error) || !read_frame_range(request, error))
         return NULL;
     return g_steal_pointer(&request);
 }
@@ -179,6 +198,7 @@ void stirry_request_free(StirryRequest *request)
     g_free(request->preset);
     g_free(request->gestures);
     g_free(request->format);
+    g_free(request->frame_range);
     stirry_settings_free(request->settings);
     g_free(request);
 }

@@ -7,6 +7,8 @@ typedef struct {
     GPtrArray *inputs; /* of paths */
     char *output, *mask, *preset, *gestures;
     char *format; /* the ending of the files written to a folder, or NULL for each input's own */
+    char *frame_range;
+    int first_frame, last_frame; /* from 1 */
     int quality, threads;
     gboolean version;
     StirrySettings *settings;

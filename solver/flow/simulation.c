@@ -61,6 +61,11 @@ StirryMotion *stirry_simulation_motion(StirrySimulation *simulation, const Stirr
     return motion;
 }
 
+StirryState *stirry_simulation_copy_state(const StirrySimulation *simulation)
+{
+    return stirry_state_copy(simulation->state);
+}
+
 static gboolean check_engine(const StirrySimulation *simulation, StirryTool tool, GError **error)
 {
     if (tool != STIRRY_TOOL_STIR || simulation->engine == STIRRY_ENGINE_FLUID)

@@ -29,6 +29,9 @@ gboolean stirry_simulation_replay(StirrySimulation *simulation, const GPtrArray 
 /* Returns a new reference to the paint as it is now. It costs a millisecond or so. */
 StirryMotion *stirry_simulation_motion(StirrySimulation *simulation, const StirryJob *job);
 
+/* Returns a copy of the paint as it is now, for a playback to go on from. */
+struct StirryState *stirry_simulation_copy_state(const StirrySimulation *simulation);
+
 /* --- Live --- */
 
 /* Puts a brush down at `at`, in fractions of the picture's width and height. Returns FALSE with

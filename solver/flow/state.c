@@ -135,6 +135,23 @@ StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job)
     return stirry_motion_new(parts);
 }
 
+StirryMotion *stirry_state_motion_ahead(StirryState *state, float ticks, const StirryJob *job)
+{
+    g_autoptr(StirryState) copy = stirry_state_copy(state);
+    const StirryBath *bath = &copy->bath;
+    update_holds(copy, job);
+    stirry_tracer_advance(copy->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
+                          ticks / STIRRY_TICKS_PER_SECOND, job);
+    return stirry_state_motion(copy, job);
+}
+
+void stirry_state_forget(StirryState *state)
+{
+    stirry_chain_clear(&state->chain);
+    state->chain = (StirryChain){0};
+    stirry_tracer_restart(state->tracer);
+}
+
 void stirry_state_hold_in_row(const StirryState *state, int y, const int *xs, int count,
                               guint8 *hold)
 {

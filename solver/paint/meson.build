@@ -3,3 +3,4 @@ solver_sources += files(
   'form.c', 'ground.c', 'guide.c', 'layers.c',
   'lights.c', 'mixer.c', 'openness.c', 'painting.c', 'patches.c', 'pigments.c', 'relief.c',
   'study.c', 'swirls.c', 'trace.c')
+solver_sources += files('drift.c')

@@ -15,6 +15,15 @@ static void convert_colours(GArray *strokes, const StirryPicture *picture)
                sizeof(StirryRgb));
 }
 
+static StirryPainting *assemble(StirryGround *ground, GArray *strokes, StirryPainting *base)
+{
+    StirryPainting *painting = g_atomic_rc_box_new(StirryPainting);
+    *painting = (StirryPainting){ground, strokes, g_new(StirryBox, strokes->len), base};
+    for (guint i = 0; i < strokes->len; i++)
+        painting->boxes[i] = stirry_stroke_box(&g_array_index(strokes, StirryStroke, i));
+    return painting;
+}
+
 StirryPainting *stirry_painting_new(const StirryGuide *guide, const StirryPicture *picture,
                                     const StirrySettings *settings, const StirryJob *job,
                                     GError **error)
@@ -27,13 +36,12 @@ StirryPainting *stirry_painting_new(const StirryGuide *guide, const StirryPictur
         return NULL;
     if (picture->from_srgb)
         convert_colours(strokes, picture);
+    return assemble(stirry_ground_new(&mixer, picture, job), strokes, NULL);
+}
 
-    StirryPainting *painting = g_atomic_rc_box_new(StirryPainting);
-    *painting = (StirryPainting){stirry_ground_new(&mixer, picture, job), strokes,
-                                 g_new(StirryBox, strokes->len)};
-    for (guint i = 0; i < strokes->len; i++)
-        painting->boxes[i] = stirry_stroke_box(&g_array_index(strokes, StirryStroke, i));
-    return painting;
+StirryPainting *stirry_painting_with_strokes(StirryPainting *base, GArray *strokes)
+{
+    return assemble(base->ground, strokes, stirry_painting_ref(base));
 }
 
 StirryPainting *stirry_painting_ref(StirryPainting *painting)
@@ -44,7 +52,10 @@ StirryPainting *stirry_painting_ref(StirryPainting *painting)
 static void clear(void *data)
 {
     StirryPainting *painting = data;
-    stirry_ground_free(painting->ground);
+    if (painting->base)
+        stirry_painting_unref(painting->base);
+    else
+        stirry_ground_free(painting->ground);
     g_array_unref(painting->strokes);
     g_free(painting->boxes);
 }

@@ -4,16 +4,19 @@
 
 #include "solver/paint/ground.h"
 
-typedef struct {
+typedef struct StirryPainting {
     StirryGround *ground;
-    GArray *strokes;  /* with colours in the picture's space */
-    StirryBox *boxes; /* one a stroke, apart so that a search reads little */
+    GArray *strokes;             /* with colours in the picture's space */
+    StirryBox *boxes;            /* one a stroke, apart so that a search reads little */
+    struct StirryPainting *base; /* the owner of the ground, or NULL if this one is */
 } StirryPainting;
 
 /* Returns NULL with `error` set if the palette is wrong or the job is cancelled. */
 StirryPainting *stirry_painting_new(const StirryGuide *guide, const StirryPicture *picture,
                                     const StirrySettings *settings, const StirryJob *job,
                                     GError **error);
+/* Returns a painting that has `strokes`, which it takes over, on the ground of `base`. */
+StirryPainting *stirry_painting_with_strokes(StirryPainting *base, GArray *strokes);
 StirryPainting *stirry_painting_ref(StirryPainting *painting);
 void stirry_painting_unref(StirryPainting *painting);
 

@@ -95,24 +95,21 @@ static Line follow(const StirryGuide *guide, const StirryPath *path, StirryPoint
     return line;
 }
 
-/* Fits the stroke's curve through the line's ends and three points between. */
-static void fit_curve(const Line *line, StirryPoint heading, StirryStroke *stroke)
+void stirry_stroke_fit(StirryStroke *stroke, StirryPoint from, const StirryPoint *between,
+                       StirryPoint to)
 {
-    const StirryPoint from = line->points[line->first], to = line->points[line->last];
     const StirryPoint chord = {to.x - from.x, to.y - from.y};
     stroke->centre = offset(from, chord, 0.5f);
-    stroke->axis = line->last > line->first ? stirry_scaled_to(chord, 1) : heading;
+    if (chord.x != 0 || chord.y != 0)
+        stroke->axis = stirry_scaled_to(chord, 1);
     stroke->half_length = stirry_max(stirry_length(chord.x, chord.y) / 2, 0.4f * stroke->radius);
     stroke->bend[0] = stroke->bend[1] = stroke->bend[2] = 0;
-    const int steps = line->last - line->first;
-    if (steps < 2)
+    if (!between)
         return;
 
-    const int picks[3] = {line->first + (steps + 2) / 4, line->first + steps / 2,
-                          line->last - (steps + 2) / 4};
     float t[3], factor[3];
     for (int i = 0; i < 3; i++) {
-        const StirryPoint at = offset(line->points[picks[i]], stroke->centre, -1);
+        const StirryPoint at = offset(between[i], stroke->centre, -1);
         t[i] = stirry_clamp(dot(at, stroke->axis) / stroke->half_length, -0.85f, 0.85f);
         factor[i] = dot(at, right_of(stroke->axis)) / (1 - t[i] * t[i]);
     }
@@ -124,6 +121,16 @@ static void fit_curve(const Line *line, StirryPoint heading, StirryStroke *strok
     stroke->bend[2] = bow;
     stroke->bend[1] = rise - bow * (t[0] + t[1]);
     stroke->bend[0] = factor[0] - t[0] * (rise - bow * t[1]);
+}
+
+static void fit_curve(const Line *line, StirryPoint heading, StirryStroke *stroke)
+{
+    const int steps = line->last - line->first;
+    const StirryPoint *first = line->points + line->first, *last = line->points + line->last;
+    const StirryPoint between[3] = {first[(steps + 2) / 4], first[steps / 2],
+                                    last[-((steps + 2) / 4)]};
+    stroke->axis = heading;
+    stirry_stroke_fit(stroke, *first, steps < 2 ? NULL : between, *last);
 }
 
 /* A broad stroke beside an edge is made narrower rather than spill over it. */

@@ -17,3 +17,7 @@ typedef struct {
  * there is no stroke to be made here. */
 gboolean stirry_trace(const StirryGuide *guide, const StirryPath *path, StirryStroke *stroke,
                       StirryLab *colour);
+/* Gives a stroke that has its radius the curve from `from` to `to`, through the three points
+ * `between` or, if that is NULL, straight. Without a length, it keeps its axis. */
+void stirry_stroke_fit(StirryStroke *stroke, StirryPoint from, const StirryPoint *between,
+                       StirryPoint to);
