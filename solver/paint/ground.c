@@ -11,8 +11,8 @@ struct StirryGround {
 
 typedef struct {
     const StirryMixer *mixer;
-    const StirryPicture *picture;
     StirryGround *ground;
+    StirryJob job; /* for one thread */
 } Washing;
 
 STIRRY_KERNEL(wash_rows, Washing)
@@ -20,35 +20,29 @@ STIRRY_KERNEL(wash_rows, Washing)
     const StirryGround *ground = work->ground;
     const StirryGuide *guide = work->mixer->guide;
     const int width = ground->shape->width;
+    g_autofree StirryDip *dips = g_new(StirryDip, width);
     for (int y = begin; y < end; y++) {
         float(*cells)[4] = ground->cells + (size_t)y * width;
         for (int x = 0; x < width; x++) {
             const StirryPoint at = stirry_grid_centre(ground->shape, x, y);
             const int fine = stirry_grid_index(guide->fine.l, at);
-            StirryRgb paint[2];
-            stirry_mix_paint(work->mixer, &(StirryDip){at, stirry_colours_get(&guide->fine, fine)},
-                             paint);
-            memcpy(cells[x], paint, sizeof *paint);
-            cells[x][3] = 1;
+            dips[x] = (StirryDip){at, stirry_colours_get(&guide->fine, fine)};
             ground->regions[y * width + x] = stirry_guide_region(guide, fine);
         }
-        if (work->picture->from_srgb)
-            work->picture->from_srgb(*cells, width, work->picture->convert_data);
+        stirry_mix_paints(work->mixer, dips, width, FALSE, cells, &work->job);
+        /* Pale linen in a dark passage, or on a face or a light, would look like dirt. */
         for (int x = 0; x < width; x++) {
-            const StirryPoint at = stirry_grid_centre(ground->shape, x, y);
-            const float patches = stirry_noise_2d(work->mixer->key, 45 * at.x, 45 * at.y);
+            const int cell = stirry_grid_index(guide->halo, dips[x].at);
             cells[x][3] =
-                (0.8f + 0.5f * patches) *
-                stirry_ramp(stirry_grid_at(guide->tender, at) + stirry_grid_at(guide->halo, at),
-                            0.8f, 0) *
-                stirry_ramp(stirry_grid_at(guide->soft.l, at), -0.1f, 0.5f);
+                stirry_ramp(guide->tender->values[cell] + guide->halo->values[cell], 0.8f, 0) *
+                stirry_ramp(guide->soft.l->values[cell], 0, 0.9f);
         }
     }
 }
 
-StirryGround *stirry_ground_new(const StirryMixer *mixer, const StirryPicture *picture,
-                                const StirryJob *job)
+StirryGround *stirry_ground_new(const StirryMixer *mixer, const StirryJob *job)
 {
+    const StirryPicture *picture = mixer->picture;
     StirryGround *ground = g_new(StirryGround, 1);
     *ground = (StirryGround){.shape = stirry_grid_new(picture->extent, CELLS),
                              .linen = {0.8f, 0.72f, 0.56f, 1}};
@@ -56,7 +50,7 @@ StirryGround *stirry_ground_new(const StirryMixer *mixer, const StirryPicture *p
     ground->regions = g_new(int, stirry_grid_count(ground->shape));
     if (picture->from_srgb)
         picture->from_srgb(ground->linen, 1, picture->convert_data);
-    const Washing work = {mixer, picture, ground};
+    const Washing work = {mixer, ground, {.threads = 1, .vector_level = job->vector_level}};
     stirry_run(job, &wash_rows, &work, ground->shape->height, 8);
     return ground;
 }

@@ -9,8 +9,7 @@ typedef struct StirryGround StirryGround;
 /* How far the wash spreads a colour, in picture units. */
 #define STIRRY_GROUND_REACH 0.01f
 
-StirryGround *stirry_ground_new(const StirryMixer *mixer, const StirryPicture *picture,
-                                const StirryJob *job);
+StirryGround *stirry_ground_new(const StirryMixer *mixer, const StirryJob *job);
 void stirry_ground_free(StirryGround *ground);
 
 typedef struct {

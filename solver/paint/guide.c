@@ -160,7 +160,9 @@ STIRRY_KERNEL(choose_directions, Guiding)
         guide->edge->values[i] *= stirry_ramp(guide->halo->values[i], 0.2f, 0) *
                                   stirry_ramp(guide->free->values[i], 0.95f, 0.5f) *
                                   stirry_form_agreement(&near, i) *
-                                  stirry_ramp(tender, 0.7f, 0.35f) / (2.6f * clutter + 30 * quiet);
+                                  stirry_ramp(tender, 0.7f, 0.35f) *
+                                  (1 + 3 * stirry_ramp(work->shore->values[i], 0.08f, 0.25f)) /
+                                  (2.6f * clutter + 30 * quiet);
         guide->straight->values[i] = stirry_ramp(stirry_form_agreement(&near, i), 0.55f, 0.9f);
         guide->narrow.x->values[i] += 10 * broad.x;
         guide->narrow.y->values[i] += 10 * broad.y;
@@ -266,11 +268,11 @@ static void move_picture(Guiding *work, const StirryJob *job)
                      stirry_grid_resized(stirry_motion_velocity(work->motion, 1), middle, job)};
     g_autoptr(StirryGrid) shore =
         stirry_grid_softened(work->composition->open, work->composition->open, 0.024f, job);
-    g_autoptr(StirryGrid) fine_shore = work->shore = stirry_grid_resized(shore, middle, job);
+    work->shore = stirry_grid_resized(shore, middle, job);
     stirry_run(job, &follow_current, work, middle->height, 32);
     stirry_grid_blur(work->current.x, 0.007f, job);
     stirry_grid_blur(work->current.y, 0.007f, job);
-    work->origin_x = work->origin_y = work->across = work->shore = NULL;
+    work->origin_x = work->origin_y = work->across = NULL;
 }
 
 static void clear_axes(StirryAxes *axes)
@@ -303,6 +305,7 @@ StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *s
     stirry_run(job, &choose_directions, &work, middle->height, 32);
     circle_the_lights(guide);
 
+    stirry_grid_free(work.shore);
     clear_axes(&work.velocity);
     clear_axes(&work.current);
     clear_axes(&work.lean);

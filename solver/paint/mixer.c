@@ -1,23 +1,54 @@
 #include "solver/paint/mixer.h"
 
+/* The settings, as far as `brushwork` lets them act. */
+typedef struct {
+    float boost, variety, ribbons, faintness, brightening;
+    uint32_t key;
+} Taste;
+
 /* What the guide says of one place. */
 typedef struct {
     float free, tender, halo, band, ribbon, key;
 } Place;
 
-static Place look_at(const StirryGuide *guide, StirryPoint at)
+/* Dips on their way through the steps below, with an array for each property so that they
+ * vectorise. */
+enum { BATCH = 128 };
+typedef struct {
+    float x[BATCH], y[BATCH], variety[BATCH], ink[BATCH];
+    float free[BATCH], tender[BATCH], halo[BATCH], band[BATCH], ribbon[BATCH], key[BATCH];
+    float l[BATCH], a[BATCH], b[BATCH];
+    uint32_t luck[BATCH];
+    int pigment[BATCH];
+} Dips;
+
+static inline StirryLab colour_of(const Dips *dips, int i)
 {
-    const int i = stirry_grid_index(guide->free, at);
-    return (Place){guide->free->values[i],    guide->tender->values[i],
-                   guide->halo->values[i],    guide->band->values[i],
-                   guide->ribbons->values[i], stirry_grid_at(guide->key, at)};
+    return (StirryLab){dips->l[i], dips->a[i], dips->b[i]};
+}
+
+static inline void set_colour(Dips *dips, int i, StirryLab colour)
+{
+    dips->l[i] = colour.l, dips->a[i] = colour.a, dips->b[i] = colour.b;
+}
+
+static inline void look_at(const StirryGuide *guide, const StirryDip *dip, Dips *dips, int i)
+{
+    const int cell = stirry_grid_index(guide->free, dip->at);
+    dips->x[i] = dip->at.x, dips->y[i] = dip->at.y;
+    dips->variety[i] = dip->variety, dips->ink[i] = dip->ink ? 1 : 0, dips->luck[i] = dip->key;
+    dips->free[i] = guide->free->values[cell], dips->tender[i] = guide->tender->values[cell];
+    dips->halo[i] = guide->halo->values[cell], dips->band[i] = guide->band->values[cell];
+    dips->ribbon[i] = guide->ribbons->values[cell],
+    dips->key[i] = stirry_grid_at(guide->key, dip->at);
+    set_colour(dips, i, dip->seen);
 }
 
 /* Dark parts of the picture are brought into the light, dull colours are made rich, and what is
  * left of black and grey turns toward blue. */
-static StirryLab heighten(const StirryMixer *mixer, StirryLab colour, const Place *place)
+static inline StirryLab heighten(const Taste *taste, StirryLab colour, const Place *place)
 {
-    const float boost = mixer->settings->colour_boost * mixer->settings->brushwork;
+    const float boost = taste->boost;
     const float bold = boost * (1 - 0.55f * place->tender), l = colour.l;
     const float chroma = stirry_length(colour.a, colour.b);
     const float blue = stirry_ramp(-colour.b / (chroma + 0.01f), 0, 0.7f),
@@ -26,40 +57,43 @@ static StirryLab heighten(const StirryMixer *mixer, StirryLab colour, const Plac
     const float dark = stirry_ramp(l, 0.4f, 0.05f) * (1 - 0.75f * place->tender),
                 middle = 4 * l * (1 - l);
     const float lift =
-        boost * (0.06f * dark + (0.12f - 0.4f * sky + 0.72f * gloom) * l * (1 - l) * (1 - l)) +
-        boost * (0.3f + 0.9f * (mixer->guide->faintness - 1) * (1 - place->tender)) * middle *
+        boost * (0.06f * dark + (0.17f - 0.48f * sky + 0.82f * gloom) * l * (1 - l) * (1 - l)) +
+        boost * (0.22f + 0.9f * (taste->faintness - 1) * (1 - place->tender)) * middle *
             (l - place->key) +
-        mixer->pigments.brightening * middle * (1 - place->tender);
+        taste->brightening * middle * (1 - place->tender);
     /* Beyond what a real pigment has, more chroma looks like neon. Blues get there first. */
     const float wanted =
         chroma * (0.15f + (1.4f + 0.6f * gloom + 0.6f * sky) * stirry_exp(-chroma / 0.08f));
     const float spare = stirry_max(
-        0.2f - 0.065f * blue - 0.04f * stirry_ramp(-colour.a, 0, 0.06f) - chroma, 0.012f);
-    const float gain =
-        1 + bold * wanted * spare / (stirry_length(wanted, spare) * (chroma + 1e-5f));
-    const float cool =
-        bold * stirry_ramp(chroma, 0.04f, 0.005f) * (0.026f * stirry_ramp(l, 0.8f, 0.4f) - 0.006f) +
-        0.012f * boost * dark;
+        0.2f - 0.065f * blue - 0.055f * stirry_ramp(colour.a, 0.06f, -0.01f) * (1 - blue) - chroma,
+        0.012f);
+    const float glare = stirry_ramp(chroma, 0.14f, 0.2f) * stirry_ramp(colour.a, 0.06f, 0);
+    const float gain = 1 - 0.14f * stirry_min(boost, 1) * glare +
+                       bold * wanted * spare / (stirry_length(wanted, spare) * (chroma + 1e-5f));
+    const float cool = stirry_mix(bold, boost, stirry_ramp(chroma, 0.015f, 0)) *
+                           stirry_ramp(chroma, 0.04f, 0.005f) *
+                           (0.026f * stirry_ramp(l, 0.8f, 0.4f) - 0.006f) +
+                       0.012f * boost * dark;
     return (StirryLab){l + lift, colour.a * gain - 0.2f * cool - 0.008f * boost * sky,
                        colour.b * gain - cool};
 }
 
 /* Lighter paint leans to yellow and darker paint to blue. Near white or black it turns back. */
-static StirryLab shade(StirryLab colour, float amount)
+static inline StirryLab shade(StirryLab colour, float amount)
 {
     const float lightness = colour.l + amount;
     const float excess = stirry_max(lightness - 0.975f, 0) + stirry_min(lightness - 0.13f, 0);
     const float fade = 1 - 1.3f * colour.l * stirry_clamp(amount, -0.03f, 0.4f);
-    return (StirryLab){
-        lightness - 1.3f * excess, colour.a * fade - 0.06f * amount,
-        colour.b * fade +
-            amount *
-                (amount > 0 ? 0.32f * stirry_ramp(lightness + 2 * colour.b, 0.25f, 0.75f) : 0.13f)};
+    return (StirryLab){lightness - 1.3f * excess, colour.a * fade - 0.06f * amount,
+                       colour.b * fade +
+                           stirry_max(amount, 0) * 0.3f *
+                               stirry_ramp(lightness + 2 * colour.b, 0.25f, 0.75f) +
+                           0.13f * stirry_min(amount, 0)};
 }
 
-static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const Place *place)
+static inline StirryLab show_current(const Taste *taste, StirryLab colour, const Place *place)
 {
-    const float strength = mixer->settings->ribbons * mixer->settings->brushwork * place->free;
+    const float strength = taste->ribbons * place->free;
     /* On a pale ground the band cannot be paler, so all but the band is darker. */
     const float pale = stirry_ramp(colour.l, 0.68f, 0.92f),
                 dark = stirry_ramp(colour.l, 0.35f, 0.15f);
@@ -68,20 +102,34 @@ static StirryLab show_current(const StirryMixer *mixer, StirryLab colour, const 
 }
 
 /* A field or a wall of one colour is painted in drifts of the hues on either side of it. */
-static StirryLab vary_masses(const StirryMixer *mixer, StirryLab colour, StirryPoint at,
-                             const Place *place)
+static inline StirryLab vary_masses(const Taste *taste, StirryLab colour, StirryPoint at,
+                                    const Place *place)
 {
-    const float strength = mixer->settings->colour_variety * mixer->settings->brushwork *
-                           (1 - 0.7f * place->free) * stirry_ramp(place->tender, 0.7f, 0);
-    const float wave = at.y + 0.035f * stirry_noise(mixer->key + 2, 7 * at.x);
-    const float drift = strength * stirry_noise_2d(mixer->key + 3, 6 * at.x, 19 * wave);
+    const float strength =
+        taste->variety * (1 - 0.7f * place->free) * stirry_ramp(place->tender, 0.5f, 0);
+    const float wave = at.y + 0.035f * stirry_noise(taste->key + 2, 7 * at.x);
+    const float drift = strength * stirry_noise_2d(taste->key + 3, 6 * at.x, 19 * wave);
     /* Yellows and greens can go far; a little takes red to pink, and blue to violet. */
     const float chroma = stirry_length(colour.a, colour.b) + 0.01f;
-    const float turn = drift * (0.08f + 0.24f * stirry_ramp(colour.b / chroma, 0.4f, 0.9f));
+    const float turn = drift * (1 - 0.6f * stirry_lab_skin_likeness(colour)) *
+                       (0.08f + 0.24f * stirry_ramp(colour.b / chroma, 0.4f, 0.9f));
     const float cosine = stirry_cos(turn), sine = stirry_sin(turn);
     colour = (StirryLab){colour.l, colour.a * cosine - colour.b * sine,
                          colour.a * sine + colour.b * cosine};
-    return shade(colour, 0.045f * strength * stirry_noise_2d(mixer->key + 4, 9 * at.x, 30 * wave));
+    return shade(colour, 0.045f * strength * stirry_noise_2d(taste->key + 4, 9 * at.x, 30 * wave));
+}
+
+static inline void treat(const Taste *taste, int count, Dips *restrict dips)
+{
+    for (int i = 0; i < count; i++) {
+        const Place place = {dips->free[i], dips->tender[i], dips->halo[i],
+                             dips->band[i], dips->ribbon[i], dips->key[i]};
+        const StirryLab colour =
+            show_current(taste, heighten(taste, colour_of(dips, i), &place), &place);
+        set_colour(dips, i,
+                   vary_masses(taste, colour, (StirryPoint){dips->x[i], dips->y[i]}, &place));
+        dips->variety[i] *= taste->variety * (1 - 0.62f * place.tender);
+    }
 }
 
 static StirryLab add_rings(const StirryMixer *mixer, StirryLab colour, StirryPoint at, float halo,
@@ -102,101 +150,154 @@ static StirryLab add_rings(const StirryMixer *mixer, StirryLab colour, StirryPoi
     return stirry_lab_mix(colour, paint, halo * share * mixer->settings->brushwork);
 }
 
+/* A contour is Prussian blue, but brown on skin and hair, and paler around pale things. */
+static inline void add_ink(int count, Dips *restrict dips)
+{
+    for (int i = 0; i < count; i++) {
+        const StirryLab colour = colour_of(dips, i);
+        const float cold = (1 - dips->tender[i]) * (1 - stirry_lab_skin_likeness(colour));
+        const float depth = (0.45f + 0.3f * stirry_random(dips->luck[i], 17)) *
+                            (1 - 0.6f * dips->tender[i]) *
+                            (1 - 0.4f * stirry_ramp(colour.l, 0.5f, 0.8f));
+        set_colour(dips, i,
+                   stirry_lab_mix(colour,
+                                  (StirryLab){0.2f, 0.035f - 0.04f * cold, 0.03f - 0.115f * cold},
+                                  depth * dips->ink[i]));
+    }
+}
+
+/* A painter mixes a few tones of each colour, and lays several strokes of one before the next. */
+static inline void choose_tones(const Taste *taste, int count, gboolean second, Dips *restrict dips)
+{
+    const float streak = second ? 1 : 0;
+    for (int i = 0; i < count; i++) {
+        const uint32_t luck = dips->luck[i];
+        const float variety = dips->variety[i],
+                    in_band = dips->free[i] * stirry_max(dips->band[i], 0);
+        const float patch = stirry_noise_2d(taste->key + 5, 24 * dips->x[i], 34 * dips->y[i]);
+        const float draw = 0.1f + 0.8f * stirry_random(luck, 11) + 0.25f * patch;
+        const float tone = (draw < 0.27f ? -1.15f : 0) +
+                           (draw > 0.66f - 0.2f * in_band ? 0.9f : 0) +
+                           (draw > 0.92f - 0.15f * in_band ? 0.8f : 0);
+        const float step =
+            0.115f * variety * (1 - 0.6f * dips->halo[i]) *
+            (stirry_mix(0.9f + 0.45f * dips->l[i], 1, dips->free[i]) + 0.4f * in_band);
+        StirryLab colour =
+            shade(colour_of(dips, i), step * (tone + 0.3f * stirry_random_signed(luck, 12)));
+
+        /* Some strokes in the band are nearly pure Naples yellow, whatever they lie on. */
+        const float yellow = 0.4f + 0.45f * colour.l,
+                    odds = 0.3f * in_band * variety * taste->ribbons * (1 + 1.5f * patch);
+        colour = stirry_lab_mix(colour, (StirryLab){0.91f, -0.02f, 0.1f},
+                                stirry_random(luck, 16) < odds ? yellow : 0);
+
+        const float other = (0.016f * taste->variety + 0.85f * step) *
+                            (stirry_random(luck, 13) < 0.5f ? 1.f : -1.f);
+        set_colour(dips, i, shade(colour, streak * other));
+        dips->variety[i] *= 1 - 0.3f * streak;
+        dips->luck[i] += (uint32_t)second;
+    }
+}
+
 /* Chance and neighbourhood choose among the pigments that suit. A strong colour allows only its own
  * and those next to it; a weak one is mixed by the eye, from complements side by side. */
-static int choose_pigment(const StirryPigments *pigments, StirryLab colour, StirryPoint leaning,
-                          float chance, uint32_t key)
+static inline void choose_pigments(const StirryPigments *pigments, uint32_t key, int count,
+                                   Dips *restrict dips)
 {
-    const float rule = pigments->rule;
-    float scores[STIRRY_MOST_PIGMENTS];
-#pragma omp simd
-    for (int i = 0; i < STIRRY_MOST_PIGMENTS; i++) {
-        const float off = colour.l - pigments->lightness[i];
-        scores[i] = (colour.a + leaning.x) * pigments->hue_a[i] +
-                    (colour.b + leaning.y) * pigments->hue_b[i] -
-                    (0.22f + 1.3f * rule) * off * off +
-                    (0.02f + 0.05f * rule) * pigments->favour[i] +
-                    chance * stirry_random(key, (uint32_t)i + 32);
+    float a[BATCH], b[BATCH], best[BATCH];
+    for (int i = 0; i < count; i++) {
+        a[i] = dips->a[i] + 0.02f * stirry_noise_2d(key, 9 * dips->x[i], 16 * dips->y[i]);
+        b[i] = dips->b[i] + 0.03f * stirry_noise_2d(key + 1, 9 * dips->x[i], 16 * dips->y[i]);
+        best[i] = -INFINITY;
+        dips->pigment[i] = 0;
     }
-    int best = 0;
-    for (int i = 1; i < pigments->count; i++)
-        best = scores[i] > scores[best] ? i : best;
-    return best;
-}
-
-/* Moves a colour toward a pigment that has been mixed with white or a dark to its lightness. */
-static StirryLab tinge(const StirryPigments *pigments, int i, StirryLab colour, float share,
-                       float least_chroma)
-{
-    const float own = pigments->lightness[i], rule = pigments->rule;
-    const float lightness = stirry_mix(colour.l, own, 0.3f * rule * share);
-    const float left =
-        lightness > own ? (1.001f - lightness) / (1.001f - own) : lightness / (own + 1e-3f);
-    const float most = pigments->chroma[i] * sqrtf(stirry_unit(left));
-    const float wanted =
-        stirry_max(stirry_length(colour.a, colour.b), stirry_min(least_chroma, most));
-    const float chroma = stirry_mix(
-        wanted, stirry_min(most, wanted + 0.85f * (most - wanted) * (most > wanted)), rule);
-    return (StirryLab){lightness, stirry_mix(colour.a, chroma * pigments->hue_a[i], share),
-                       stirry_mix(colour.b, chroma * pigments->hue_b[i], share)};
-}
-
-static StirryLab break_colour(const StirryMixer *mixer, const StirryDip *dip, const Place *place,
-                              StirryLab colour, float variety, uint32_t key)
-{
-    const StirryPigments *pigments = &mixer->pigments;
-    const StirryPoint leaning = {0.018f * stirry_noise(mixer->key, 9 * dip->at.x + 14 * dip->at.y),
-                                 0.028f *
-                                     stirry_noise(mixer->key + 1, 16 * dip->at.y - 7 * dip->at.x)};
-    const int pigment = choose_pigment(pigments, colour, leaning, 0.09f * variety, key);
-    const float share =
-        stirry_max(stirry_min(0.25f + 0.9f * variety, 0.85f) * mixer->settings->brushwork *
-                       stirry_min(mixer->settings->colour_variety, 1),
-                   pigments->rule * (1 - 0.45f * place->tender));
-    return tinge(
-        pigments, pigment, colour, share * (1 - 0.6f * place->tender * (1 - pigments->rule)),
-        (0.028f + 0.06f * variety) * (1 - 0.6f * place->tender) * mixer->settings->colour_boost);
-}
-
-void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb paint[2])
-{
-    const Place place = look_at(mixer->guide, dip->at);
-    const float variety = dip->variety * mixer->settings->colour_variety *
-                          mixer->settings->brushwork * (1 - 0.66f * place.tender);
-    StirryLab colour = show_current(mixer, heighten(mixer, dip->seen, &place), &place);
-    colour = vary_masses(mixer, colour, dip->at, &place);
-    if (place.halo > 0)
-        colour = add_rings(mixer, colour, dip->at, place.halo,
-                           dip->variety > 0 ? stirry_random_signed(dip->key, 10) : 0);
-    if (dip->ink) {
-        const float depth =
-            0.66f * (1 - 0.6f * place.tender) * (1 - 0.5f * stirry_ramp(colour.l, 0.5f, 0.8f));
-        colour = stirry_lab_mix(
-            colour,
-            (StirryLab){0.19f, -0.004f,
-                        -0.085f * (1 - place.tender) * (1 - stirry_lab_skin_likeness(dip->seen))},
-            depth);
+    for (int k = 0; k < pigments->count; k++) {
+        const float hue_a = pigments->hue_a[k], hue_b = pigments->hue_b[k],
+                    lightness = pigments->lightness[k];
+        const float strictness = 0.22f + 1.3f * pigments->rule,
+                    favour = (0.02f + 0.05f * pigments->rule) * pigments->favour[k];
+        for (int i = 0; i < count; i++) {
+            const float off = dips->l[i] - lightness;
+            const float score =
+                a[i] * hue_a + b[i] * hue_b - strictness * off * off + favour +
+                0.075f * dips->variety[i] * stirry_random(dips->luck[i], (uint32_t)k + 32);
+            const int chosen = dips->pigment[i];
+            dips->pigment[i] = score > best[i] ? k : chosen;
+            best[i] = stirry_max(score, best[i]);
+        }
     }
+}
 
-    /* A painter mixes a few tones of each colour, not a continuum. */
-    const float draw = stirry_random(dip->key, 11),
-                in_band = place.free * stirry_max(place.band, 0);
-    const float tone = draw < 0.27f                     ? -1.1f
-                       : draw < 0.66f - 0.2f * in_band  ? 0
-                       : draw < 0.92f - 0.15f * in_band ? 0.9f
-                                                        : 1.7f;
-    const float step = 0.115f * variety * (1 - 0.6f * place.halo) *
-                       (stirry_mix(0.6f + colour.l, 1, place.free) + 0.4f * in_band);
-    colour = shade(colour, step * (tone + 0.3f * stirry_random_signed(dip->key, 12)));
-    /* Some strokes in the band are nearly pure Naples yellow, whatever they lie on. */
-    if (stirry_random(dip->key, 16) < 0.3f * in_band * variety * mixer->settings->ribbons)
-        colour =
-            stirry_lab_mix(colour, (StirryLab){0.92f, -0.02f, 0.115f}, 0.4f + 0.45f * colour.l);
-    const StirryLab second =
-        shade(colour, (0.012f * mixer->settings->colour_variety + 0.75f * step) *
-                          (stirry_random(dip->key, 13) < 0.55f ? 1 : -1));
-    paint[0] = stirry_rgb_from_lab(break_colour(mixer, dip, &place, colour, variety, dip->key));
-    paint[1] = dip->variety > 0 ? stirry_rgb_from_lab(break_colour(mixer, dip, &place, second,
-                                                                   0.7f * variety, dip->key + 1))
-                                : paint[0];
+/* Moves each colour toward its pigment, mixed with white or a dark to the same lightness. */
+static inline void tinge(const StirryPigments *restrict pigments, const Taste *taste, int count,
+                         Dips *restrict dips)
+{
+    const float rule = pigments->rule, willing = stirry_min(taste->variety, 1);
+    for (int i = 0; i < count; i++) {
+        const int k = dips->pigment[i];
+        const float gentle = 1 - 0.6f * dips->tender[i], own = pigments->lightness[k];
+        const float share =
+            stirry_max(stirry_min(0.25f + 0.9f * dips->variety[i], 0.85f) * willing * gentle,
+                       rule * (1 - 0.45f * dips->tender[i]));
+        const float lightness = stirry_mix(dips->l[i], own, 0.3f * rule * share);
+        const float left =
+            stirry_min((1.001f - lightness) / (1.001f - own), lightness / (own + 1e-3f));
+        const float most = pigments->chroma[k] * sqrtf(stirry_unit(left));
+        const float least = (0.03f + 0.06f * dips->variety[i]) * gentle * taste->boost;
+        const float wanted =
+            stirry_max(stirry_length(dips->a[i], dips->b[i]), stirry_min(least, most));
+        const float chroma =
+            stirry_mix(wanted, stirry_min(most, stirry_mix(wanted, most, 0.85f)), rule);
+        set_colour(dips, i,
+                   (StirryLab){lightness,
+                               stirry_mix(dips->a[i], chroma * pigments->hue_a[k], share),
+                               stirry_mix(dips->b[i], chroma * pigments->hue_b[k], share)});
+    }
+}
+
+typedef struct {
+    const StirryMixer *mixer;
+    const StirryDip *dips;
+    gboolean second;
+    float (*paints)[4];
+} Mixing;
+
+STIRRY_KERNEL(mix_batch, Mixing)
+{
+    const StirryMixer *mixer = work->mixer;
+    const StirrySettings *settings = mixer->settings;
+    const Taste taste = {settings->colour_boost * settings->brushwork,
+                         settings->colour_variety * settings->brushwork,
+                         settings->ribbons * settings->brushwork,
+                         mixer->guide->faintness,
+                         mixer->pigments.brightening,
+                         mixer->key};
+    const int count = end - begin;
+    Dips dips;
+    for (int i = 0; i < count; i++)
+        look_at(mixer->guide, &work->dips[begin + i], &dips, i);
+    treat(&taste, count, &dips);
+    for (int i = 0; i < count; i++)
+        if (dips.halo[i] > 0)
+            set_colour(&dips, i,
+                       add_rings(mixer, colour_of(&dips, i), work->dips[begin + i].at, dips.halo[i],
+                                 dips.variety[i] > 0 ? stirry_random_signed(dips.luck[i], 10) : 0));
+    add_ink(count, &dips);
+    choose_tones(&taste, count, work->second, &dips);
+    choose_pigments(&mixer->pigments, mixer->key, count, &dips);
+    tinge(&mixer->pigments, &taste, count, &dips);
+
+    float(*restrict paints)[4] = work->paints + begin;
+    for (int i = 0; i < count; i++) {
+        const StirryRgb paint = stirry_rgb_from_lab(colour_of(&dips, i));
+        paints[i][0] = paint.r, paints[i][1] = paint.g, paints[i][2] = paint.b, paints[i][3] = 1;
+    }
+    if (mixer->picture->from_srgb)
+        mixer->picture->from_srgb(*paints, count, mixer->picture->convert_data);
+}
+
+void stirry_mix_paints(const StirryMixer *mixer, const StirryDip *dips, int count, gboolean second,
+                       float (*paints)[4], const StirryJob *job)
+{
+    stirry_run(job, &mix_batch, &(Mixing){mixer, dips, second, paints}, count, BATCH);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const StirryGuide *guide;
     const StirrySettings *settings;
+    const StirryPicture *picture;
     StirryPigments pigments;
     uint32_t key;
 } StirryMixer;
@@ -20,5 +21,7 @@ typedef struct {
     uint32_t key;
 } StirryDip;
 
-/* Writes the two colours that the brush picks up. */
-void stirry_mix_paint(const StirryMixer *mixer, const StirryDip *dip, StirryRgb paint[2]);
+/* Writes the first or the `second` of the two colours that each dip picks up, as R'G'B'A in the
+ * picture's space. */
+void stirry_mix_paints(const StirryMixer *mixer, const StirryDip *dips, int count, gboolean second,
+                       float (*paints)[4], const StirryJob *job);

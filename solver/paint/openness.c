@@ -71,12 +71,15 @@ StirryGrid *stirry_find_interest(const StirryStudy *study, const StirryJob *job)
     g_auto(StirryColours) masses =
         stirry_colours_softened(&study->coarse, study->busy, 0.008f, job);
     g_auto(StirryForm) form = stirry_form_of(&masses, job);
+    /* Edges that agree for a long way, as a trunk's do, however cluttered the rest is. */
+    g_auto(StirryForm) fine_form = stirry_form_of(&study->coarse, job);
+    g_auto(StirryForm) lie = stirry_form_pooled(&fine_form, study->busy, 0.025f, job);
     StirryGrid *interest = stirry_grid_softened(study->skin, study->busy, 0.008f, job);
     for (int i = 0; i < stirry_grid_count(interest); i++)
-        interest->values[i] = 1.6f * interest->values[i] + sqrtf(form.energy->values[i]) / 9 +
-                              stirry_ramp(study->line->values[i], 2, 20) +
-                              6 * study->figure->values[i] +
-                              (study->covered ? 4 * study->covered->values[i] : 0);
+        interest->values[i] =
+            1.6f * interest->values[i] + sqrtf(form.energy->values[i]) / 9 +
+            stirry_ramp(stirry_form_strength(&lie, i) / (lie.energy->values[i] + 5), 0.4f, 0.7f) +
+            6 * study->figure->values[i] + (study->covered ? 4 * study->covered->values[i] : 0);
     stirry_grid_blur(interest, 0.01f, job);
     return interest;
 }

@@ -2,19 +2,6 @@
 
 #include "solver/paint/layers.h"
 
-static void convert_colours(GArray *strokes, const StirryPicture *picture)
-{
-    const int count = 2 * (int)strokes->len;
-    g_autofree float(*pixels)[4] = g_malloc0_n(count, sizeof *pixels);
-    for (int i = 0; i < count; i++)
-        memcpy(pixels[i], g_array_index(strokes, StirryStroke, i / 2).colours[i % 2],
-               sizeof(StirryRgb));
-    picture->from_srgb((float *)pixels, count, picture->convert_data);
-    for (int i = 0; i < count; i++)
-        memcpy(g_array_index(strokes, StirryStroke, i / 2).colours[i % 2], pixels[i],
-               sizeof(StirryRgb));
-}
-
 static StirryPainting *assemble(StirryGround *ground, GArray *strokes, StirryPainting *base)
 {
     StirryPainting *painting = g_atomic_rc_box_new(StirryPainting);
@@ -28,15 +15,14 @@ StirryPainting *stirry_painting_new(const StirryGuide *guide, const StirryPictur
                                     const StirrySettings *settings, const StirryJob *job,
                                     GError **error)
 {
-    StirryMixer mixer = {guide, settings, .key = stirry_hash((uint32_t)settings->seed, 3)};
+    StirryMixer mixer = {guide, settings, picture, .key = stirry_hash((uint32_t)settings->seed, 3)};
     if (!stirry_pigments_load(&mixer.pigments, settings, error))
         return NULL;
     GArray *strokes = stirry_plan_strokes(&mixer, job, error);
     if (!strokes)
         return NULL;
-    if (picture->from_srgb)
-        convert_colours(strokes, picture);
-    return assemble(stirry_ground_new(&mixer, picture, job), strokes, NULL);
+
+    return assemble(stirry_ground_new(&mixer, job), strokes, NULL);
 }
 
 StirryPainting *stirry_painting_with_strokes(StirryPainting *base, GArray *strokes)

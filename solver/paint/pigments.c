@@ -33,10 +33,10 @@ enum {
 /* clang-format off */
 static const Tube every_tube[] = {
     {PRUSSIAN_BLUE, 1}, {ULTRAMARINE, 0.9f}, {COBALT_BLUE, 0.9f}, {CERULEAN, 0.9f},
-    {PALE_TURQUOISE, 0.6f}, {VIRIDIAN, 0.7f}, {EMERALD, 0.1f}, {SAP_GREEN, 0.2f},
+    {PALE_TURQUOISE, 0.9f}, {VIRIDIAN, 0.7f}, {EMERALD, 0.1f}, {SAP_GREEN, 0.2f},
     {YELLOW_GREEN, 0.2f}, {LEMON, 0.7f}, {CREAM, 1}, {CHROME_YELLOW, 0.5f}, {OCHRE, 0.9f},
     {CHROME_ORANGE, 0.1f}, {VERMILION, 0}, {SIENNA, 0.4f}, {UMBER, 0.6f}, {CARMINE, 0}, {PINK, 0},
-    {VIOLET, -0.2f}, {LILAC, 0.1f}, {0}};
+    {VIOLET, -0.7f}, {LILAC, -0.3f}, {0}};
 static const Tube starry_night[] = {
     {0x14245e, 1}, {ULTRAMARINE, 1.2f}, {COBALT_BLUE, 1.1f}, {CERULEAN, 1}, {0x1d4038, 0.7f},
     {0x4f8a96, 0.5f}, {0xd6e39a, 0.7f}, {LEMON, 0.7f}, {CHROME_YELLOW, 0.2f}, {UMBER, -1}, {0}};

@@ -41,10 +41,13 @@ STIRRY_KERNEL(light_rows, Lighting)
              * darken more, and any steep slope sees less of the room. */
             const float shadow = stirry_min(facing, 0), lit = stirry_max(facing, 0);
             const float diffuse = 1 + 0.2f * lit + 0.28f * shadow - 0.08f * (1 - upright);
+            /* Little light reaches the crease where one stroke lies against another. */
+            const float hollow = level[x + 1] + level[x - 1] + above[x] + below[x] - 4 * level[x];
+            const float crease = 0.1f * stirry_clamp(depth * hollow - 0.15f, 0, 2);
             const float sheen = lit * (0.05f + 0.24f * lit);
-            out[4 * x] = colour[0][x] * (diffuse - 0.6f * sheen) + sheen;
-            out[4 * x + 1] = colour[1][x] * (diffuse - 0.6f * sheen) + sheen;
-            out[4 * x + 2] = colour[2][x] * (diffuse - 0.6f * sheen) + sheen;
+            out[4 * x] = colour[0][x] * (diffuse - crease - 0.6f * sheen) + sheen;
+            out[4 * x + 1] = colour[1][x] * (diffuse - crease - 0.6f * sheen) + sheen;
+            out[4 * x + 2] = colour[2][x] * (diffuse - crease - 0.6f * sheen) + sheen;
             out[4 * x + 3] = 1;
         }
     }

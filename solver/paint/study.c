@@ -11,16 +11,19 @@ static float sky_likeness(StirryLab colour, float share_of_height)
     return stirry_max(blue, pale) * stirry_ramp(share_of_height, 0.7f, 0.4f);
 }
 
-static float measure_faintness(const StirryColours *colours)
+static float measure_faintness(const StirryColours *colours, const StirryGrid *busy)
 {
     const int count = stirry_grid_count(colours->l);
     StirryLab mean = {0};
-    float spread = 0;
-    for (int i = 0; i < count; i++)
+    float spread = 0, calm = 0;
+    for (int i = 0; i < count; i++) {
         mean = stirry_lab_mix(mean, stirry_colours_get(colours, i), 1 / (float)(i + 1));
+        calm += busy->values[i] < 12 ? 1 / (float)count : 0;
+    }
     for (int i = 0; i < count; i++)
         spread += stirry_lab_distance(mean, stirry_colours_get(colours, i)) / (float)count;
-    return stirry_clamp(0.15f / (spread + 1e-3f), 1, 2.2f);
+    return stirry_mix(1, stirry_clamp(0.15f / (spread + 1e-3f), 1, 2.2f),
+                      stirry_ramp(calm, 0.3f, 0.7f));
 }
 
 static void measure_detail(StirryStudy *study, const StirryJob *job)
@@ -29,6 +32,7 @@ static void measure_detail(StirryStudy *study, const StirryJob *job)
     g_auto(StirryForm) form = stirry_form_of(&study->middle, job);
     g_auto(StirryForm) wide = stirry_form_pooled(&form, shape, 0.025f, job);
     study->busy = stirry_grid_softened(form.energy, shape, 0.004f, job);
+    study->faintness = measure_faintness(&study->coarse, study->busy);
     study->line = stirry_grid_new_like(shape);
     study->skin = stirry_grid_new_like(shape);
     g_autoptr(StirryGrid) sky = stirry_grid_new_like(shape);
@@ -59,7 +63,7 @@ static float body_likelihood(const StirryFace *face, StirryPoint at)
 /* A small face needs every care; a large one has room for bold strokes between its features. */
 static void mark_face(const StirryStudy *study, const StirryFace *face)
 {
-    const float care = stirry_mix(1, 0.72f, stirry_ramp(face->size, 0.14f, 0.4f));
+    const float care = stirry_mix(0.94f, 0.72f, stirry_ramp(face->size, 0.14f, 0.4f));
     const StirryLab complexion = stirry_colours_near(&study->coarse, face->centre);
     for (int i = 0; i < stirry_grid_count(study->figure); i++) {
         const StirryPoint at = stirry_grid_centre_of(study->figure, i);
@@ -96,7 +100,7 @@ StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacle
     study->middle = stirry_colours_softened(&study->fine, middle, 0.0018f, job);
     study->coarse = stirry_colours_softened(&study->middle, coarse, 0, job);
     study->covered = obstacles ? stirry_obstacles_coverage(obstacles, coarse) : NULL;
-    study->faintness = measure_faintness(&study->coarse);
+
     measure_detail(study, job);
     mark_faces(study, job);
     return study;

@@ -72,12 +72,19 @@ static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, 
                             float wanted)
 {
     const uint32_t key = stirry_hash(swirls->key, swirls->eddies->len);
+    /* Once a sky has its swirl, what is open far below it is ground or water, and only ripples. */
+    const float first = swirls->eddies->len && g_array_index(swirls->eddies, StirryEddy, 0).on_layer
+                            ? g_array_index(swirls->eddies, StirryEddy, 0).centre.y
+                            : INFINITY;
+    const float lowest = stirry_max(first + 0.3f * extent.height, 0.62f * extent.height);
     StirryEddy best = {0};
     float best_score = -INFINITY;
     for (int i = 0; i < stirry_grid_count(room); i++) {
         if (room->values[i] < 0.3f * wanted)
             continue;
         const StirryPoint at = stirry_grid_centre_of(room, i);
+        if (at.y > lowest)
+            break;
         const float space = room_at(swirls, at, room->values[i], extent);
         const float fit = stirry_min(space / wanted, 1);
         if (fit + 0.6f < best_score)
@@ -86,7 +93,7 @@ static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, 
         const float score =
             fit + 0.2f * stirry_noise_2d(key, 4 * at.x, 4 * at.y) + (on_layer ? 0.25f : 0) -
             0.12f * stirry_max(space - wanted, 0) / wanted -
-            0.5f * fabsf(at.y / extent.height - 0.33f) - 0.35f * fabsf(at.x / extent.width - 0.5f);
+            0.7f * fabsf(at.y / extent.height - 0.3f) - 0.35f * fabsf(at.x / extent.width - 0.5f);
         if (score > best_score) {
             best_score = score;
             best =
@@ -103,18 +110,21 @@ void stirry_swirls_place(StirrySwirls *swirls, const StirryGrid *room, StirryExt
     /* Smaller swirls, or a panorama, have room for the same sizes several times over. */
     const float widths = stirry_max(extent.width, extent.height) / 1.4f;
     const int rounds = (int)stirry_clamp(widths / (size * sqrtf(size)) + 0.4f, 1, 8);
-    const float largest =
+    float largest =
         stirry_min(stirry_swirls_radius(size), 0.5f * stirry_min(extent.width, extent.height));
     for (int i = 0; i < rounds * (int)G_N_ELEMENTS(eddy_sizes); i++) {
         const float wanted = largest * eddy_sizes[i / rounds];
         StirryEddy eddy = best_eddy(swirls, room, extent, wanted);
         /* One that barely fits barely turns, so it does not matter which side of the line it falls.
          */
-        const float least = swirls->eddies->len ? (eddy.on_layer ? 0.22f : 0.34f) * largest : 0;
+        const float least = swirls->eddies->len ? (eddy.on_layer ? 0.25f : 0.38f) * largest : 0;
         if (least > 0)
             eddy.spin *= stirry_ramp(eddy.radius, least, least + 0.13f * largest);
         if (eddy.radius > least)
             g_array_append_val(swirls->eddies, eddy);
+        /* Where the first is cramped, the rest are smaller still: two alike look like eyes. */
+        if (i == 0)
+            largest = stirry_clamp(1.1f * eddy.radius, 0.55f * largest, largest);
     }
 }
 
@@ -160,14 +170,15 @@ static float bell(float distance, float width)
     return stirry_exp(-distance * distance / (width * width));
 }
 
-/* The eddies swallow the middle of the band. Its flanks, dark and then pale, sweep on around them.
- */
+/* An eddy winds the pale on one side of the layer and the dark on the other into two interlocking
+ * waves. The flanks sweep on around it. */
 static float layer_dye(float below, float width)
 {
-    return bell(below, width) - 0.55f * bell(below + 1.7f * width, 0.5f * width) +
-           0.6f * bell(below + 2.9f * width, 0.45f * width) -
-           0.4f * bell(below - 1.8f * width, 0.5f * width) +
-           0.85f * bell(below - 3.3f * width, 0.7f * width);
+    return bell(below - 0.65f * width, 0.8f * width) -
+           0.55f * bell(below + 0.5f * width, 0.5f * width) +
+           0.85f * bell(below + 1.9f * width, 0.6f * width) -
+           0.35f * bell(below - 2.2f * width, 0.45f * width) +
+           0.8f * bell(below - 3.5f * width, 0.7f * width);
 }
 
 void stirry_swirls_band(const StirrySwirls *swirls, const StirryGrid *across, StirryGrid *band)
@@ -194,7 +205,9 @@ void stirry_swirls_band(const StirrySwirls *swirls, const StirryGrid *across, St
                 pale[x] =
                     eddy.on_layer
                         ? stirry_mix(pale[x], layer_dye(below[x], 0.33f * eddy.radius), near * near)
-                        : stirry_max(pale[x], 0.8f * near * bell(dy, 0.33f * eddy.radius));
+                        : stirry_max(pale[x],
+                                     0.8f * near *
+                                         bell(dy - 0.2f * eddy.radius, 0.26f * eddy.radius));
             }
         }
     }
