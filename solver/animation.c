@@ -4,7 +4,7 @@
 #include "solver/scene-private.h"
 
 /* How far brisk paint goes in a round, in picture units. A blend of two copies can bear less. */
-static const float stroke_travel = 0.07f, picture_travel = 0.05f;
+static const float stroke_travel = 0.06f, picture_travel = 0.05f;
 
 struct StirryAnimation {
     StirryScene *scene;
@@ -63,6 +63,30 @@ static StirryGrid *freedom_of_strokes(const StirryGuide *guide)
     return freedom;
 }
 
+/* The fluid goes round a light. Its rings are set turning the same way, at `speed` on the rim. */
+static void turn_the_rings(StirryCurrent *current, const StirryGuide *guide, float speed)
+{
+    const int count = guide->lights->len ? stirry_grid_count(current->x) : 0;
+    g_autofree float *circulation = g_new0(float, guide->lights->len);
+    float *u = current->x->values, *v = current->y->values;
+    for (int pass = 0; pass < 2; pass++)
+        for (int i = 0; i < count; i++) {
+            const StirryPoint at = stirry_grid_centre_of(current->x, i);
+            float depth;
+            const StirryLight *light = stirry_lights_nearest(guide->lights, at, &depth);
+            float *own = &circulation[light - (const StirryLight *)guide->lights->data];
+            const StirryPoint round = {light->centre.y - at.y, at.x - light->centre.x};
+            if (pass == 0) {
+                *own += depth < 2 ? round.x * u[i] + round.y * v[i] : 0;
+                continue;
+            }
+            const float spin = (*own < 0 ? -speed : speed) / stirry_max(light->radius, 0.04f);
+            const float halo = stirry_ramp(stirry_grid_at(guide->halo, at), 0.2f, 0.8f);
+            u[i] = stirry_mix(u[i], spin * round.x, halo);
+            v[i] = stirry_mix(v[i], spin * round.y, halo);
+        }
+}
+
 static gboolean find_current(StirryAnimation *animation, const StirryJob *job, GError **error)
 {
     animation->current = stirry_current_of_fluid(animation->scene->motion);
@@ -92,6 +116,7 @@ static gboolean prepare_loop(StirryAnimation *animation, const StirryJob *job, G
     }
     g_autoptr(StirryGrid) freedom = freedom_of_strokes(scene->guide);
     stirry_current_pace(&animation->current, freedom, travel * stroke_travel, job);
+    turn_the_rings(&animation->current, scene->guide, 0.7f * travel * stroke_travel);
     animation->drift = stirry_drift_new_loop(scene->painting, scene->guide, &animation->current);
     return TRUE;
 }

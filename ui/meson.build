@@ -9,6 +9,7 @@ live_canvas = declare_dependency(
 dialogs_needs = [live_canvas, dependency('gimpui-3.0', include_type: 'system')]
 dialogs = declare_dependency(
   link_with: static_library('stirry-dialogs',
+    'command-line.c',
     'controls.c', 'gallery.c', 'palette.c', 'stir-dialog.c', 'swirl-dialog.c', 'tools.c',
     'widgets.c', 'window.c',
     dependencies: dialogs_needs),

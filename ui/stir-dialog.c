@@ -1,3 +1,4 @@
+#include "ui/command-line.h"
 #include "ui/controls.h"
 #include "ui/dialogs.h"
 #include "ui/stirring.h"
@@ -168,6 +169,20 @@ static void save_gestures(Dialog *self)
         stirry_stirring_ask_for_text(self->stirring, write_gestures);
 }
 
+static void copy_with_gestures(void *owner, void *text)
+{
+    const Dialog *self = owner;
+    StirrySettings recorded = *self->settings;
+    recorded.gestures = text;
+    recorded.duration = 0;
+    stirry_command_line_copy(&recorded, self->picture->selection != NULL);
+}
+
+static void copy_as_command(Dialog *self)
+{
+    stirry_stirring_ask_for_text(self->stirring, copy_with_gestures);
+}
+
 static void open_gestures(Dialog *self)
 {
     if (!choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Open Gestures")))
@@ -267,6 +282,9 @@ static void fill_window(Dialog *self)
                                stirry_button_add(files, "document-save", NULL, _("Save gestures"),
                                                  G_CALLBACK(save_gestures), self),
                                "<Primary>s");
+    stirry_window_add_shortcut(
+        window, stirry_command_line_button_add(window->toolbar, G_CALLBACK(copy_as_command), self),
+        "<Primary><Shift>c");
     connect_command(self, window->undo, STIRRY_COMMAND_UNDO);
     connect_command(self, window->redo, STIRRY_COMMAND_REDO);
     gtk_widget_set_tooltip_text(window->reset, _("Takes back every gesture; this can be undone"));

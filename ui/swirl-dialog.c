@@ -1,3 +1,4 @@
+#include "ui/command-line.h"
 #include "ui/controls.h"
 #include "ui/dialogs.h"
 #include "ui/gallery.h"
@@ -251,6 +252,11 @@ static gboolean draw_trail(StirryCanvas *canvas, cairo_t *cr, Dialog *self)
 
 /* --- The window --- */
 
+static void copy_as_command(Dialog *self)
+{
+    stirry_command_line_copy(self->settings, self->picture->selection != NULL);
+}
+
 static void fill_window(Dialog *self)
 {
     StirryWindow *window = self->window;
@@ -265,6 +271,9 @@ static void fill_window(Dialog *self)
     stirry_controls_add_selection(self->controls, window->panel, self->picture->selection != NULL);
     stirry_controls_add_advanced(self->controls, window->panel);
 
+    stirry_window_add_shortcut(
+        window, stirry_command_line_button_add(window->toolbar, G_CALLBACK(copy_as_command), self),
+        "<Primary><Shift>c");
     stirry_window_set_hint(
         window, _("Drag to add a current, circle to add a swirl, click to add or remove a light."));
     gtk_widget_set_tooltip_text(window->reset, _("Goes back to the defaults; this can be undone"));

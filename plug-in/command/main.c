@@ -235,6 +235,7 @@ int main(int argc, char **argv)
     g_setenv("GEGL_PATH", "", TRUE);
     g_setenv("GEGL_SWAP", "RAM", TRUE);
     g_setenv("GIO_USE_VFS", "local", TRUE);
+    g_setenv("BABL_LUT", "0", TRUE); /* its tables cost more to weigh up than they save */
     gegl_init(NULL, NULL);
 
     g_auto(GStrv) arguments = g_strdupv(argv);

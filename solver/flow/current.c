@@ -2,7 +2,7 @@
 
 #include "solver/flow/motion-private.h"
 
-enum { STEPS = 4, STAGGERS_PER_UNIT = 7 };
+enum { STAGGERS_PER_UNIT = 7 };
 
 void stirry_current_clear(StirryCurrent *current)
 {
@@ -57,7 +57,7 @@ void stirry_current_pace(StirryCurrent *current, const StirryGrid *mobility, flo
     g_autoptr(StirryGrid) free = mobility ? stirry_grid_resized(mobility, current->x, job) : NULL;
     for (int i = 0; i < count; i++) {
         const float own = stirry_length(u[i], v[i]) / brisk;
-        const float gain = speed / brisk * 1.5f / (own + 0.5f) * stirry_ramp(own, 0.02f, 0.12f) *
+        const float gain = speed / brisk * 2 / (own + 1) * stirry_ramp(own, 0.02f, 0.12f) *
                            (free ? free->values[i] : 1);
         u[i] *= gain;
         v[i] *= gain;
@@ -85,13 +85,8 @@ static void shifts_of_copy(const void *data, StirryReading reading, const Stirry
     const Travel *travel = data;
     for (int i = 0; i < at->count; i++) {
         const StirryPoint home = {at->x[i] / travel->unit, at->y[i] / travel->unit};
-        const float time = -age_at(home, travel->time) / STEPS;
-        StirryPoint shift = {0, 0};
-        for (int n = 0; n < STEPS; n++) {
-            const StirryPoint step = stirry_current_step(
-                travel->current, (StirryPoint){home.x + shift.x, home.y + shift.y}, time);
-            shift = (StirryPoint){shift.x + step.x, shift.y + step.y};
-        }
+        const StirryPoint shift =
+            stirry_current_shift(travel->current, home, -age_at(home, travel->time));
         values->of[STIRRY_SHIFT_X][i] = shift.x * travel->unit;
         values->of[STIRRY_SHIFT_Y][i] = shift.y * travel->unit;
     }

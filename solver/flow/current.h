@@ -26,14 +26,21 @@ static inline StirryPoint stirry_current_at(const StirryCurrent *current, Stirry
     return (StirryPoint){stirry_grid_read(current->x, tap), stirry_grid_read(current->y, tap)};
 }
 
-/* Returns the displacement of a point that follows the current for a short `time`. */
-static inline StirryPoint stirry_current_step(const StirryCurrent *current, StirryPoint at,
-                                              float time)
+/* Returns the displacement of a point that follows the current for up to about one unit of time. */
+static inline StirryPoint stirry_current_shift(const StirryCurrent *current, StirryPoint from,
+                                               float time)
 {
-    const StirryPoint first = stirry_current_at(current, at);
-    const StirryPoint middle = stirry_current_at(
-        current, (StirryPoint){at.x + first.x * time / 2, at.y + first.y * time / 2});
-    return (StirryPoint){middle.x * time, middle.y * time};
+    enum { STEPS = 4 };
+    const float step = time / STEPS;
+    StirryPoint shift = {0, 0};
+    for (int n = 0; n < STEPS; n++) {
+        const StirryPoint at = {from.x + shift.x, from.y + shift.y};
+        const StirryPoint first = stirry_current_at(current, at);
+        const StirryPoint middle = stirry_current_at(
+            current, (StirryPoint){at.x + first.x * step / 2, at.y + first.y * step / 2});
+        shift = (StirryPoint){shift.x + middle.x * step, shift.y + middle.y * step};
+    }
+    return shift;
 }
 
 /* Two copies of a picture, half a round apart on a current. Each fades out before it jumps back, at

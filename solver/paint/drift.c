@@ -1,13 +1,18 @@
 #include "solver/paint/drift.h"
 
+#include "solver/flow/map.h"
 #include "solver/paint/trace.h"
 
-enum { JOINTS = 5, MIDDLE = JOINTS / 2, LOOP_STEPS = 4 };
+enum { JOINTS = 5, MIDDLE = JOINTS / 2 };
 
 /* The share of a round for which a stroke and the next in its place are both there. */
 static const float handover = 0.5f;
 /* In picture units. A stroke that would travel no further stays where it is. */
 static const float least_travel = 0.002f;
+/* No stroke comes from further outside the picture than this. */
+static const float deepest_mirror = 0.5f;
+/* Over this distance a stroke comes most of the way into line with the current. */
+static const float aligning_travel = 0.008f;
 
 typedef struct {
     StirryStroke stroke;
@@ -45,28 +50,36 @@ static float distance(StirryPoint a, StirryPoint b)
     return stirry_length(a.x - b.x, a.y - b.y);
 }
 
-/* Each joint goes its own way, but at the pace of the middle one, as a snake does. At their own
- * paces they would stretch the stroke, and tumble it wherever the current shears. */
+static StirryPoint from_to(StirryPoint from, StirryPoint to)
+{
+    return (StirryPoint){to.x - from.x, to.y - from.y};
+}
+
+/* The middle joint takes a `share` of its step, and the links keep their lengths and swing into
+ * line with the current. Carried as paint is, a stroke would stretch, and tumble in every shear. */
 static void advance(Spine *spine, const StirryPoint steps[JOINTS], float share)
 {
-    const float pace = stirry_length(steps[MIDDLE].x, steps[MIDDLE].y);
-    for (int i = 0; i < JOINTS; i++) {
-        const float own = stirry_length(steps[i].x, steps[i].y);
-        const float taken = pace / (stirry_max(own, 0.5f * pace) + 1e-12f);
-        const float borrowed = stirry_unit(1 - 2 * own / (pace + 1e-12f));
-        spine->at[i].x += share * (taken * steps[i].x + borrowed * steps[MIDDLE].x);
-        spine->at[i].y += share * (taken * steps[i].y + borrowed * steps[MIDDLE].y);
+    const Spine before = *spine;
+    const StirryPoint step = {share * steps[MIDDLE].x, share * steps[MIDDLE].y};
+    const float pace = stirry_length(steps[MIDDLE].x, steps[MIDDLE].y) + 1e-9f;
+    const float pull = stirry_min(share * pace / aligning_travel, 2);
+    spine->at[MIDDLE] = (StirryPoint){before.at[MIDDLE].x + step.x, before.at[MIDDLE].y + step.y};
+    for (int n = 0; n < JOINTS - 1; n++) {
+        const int side = n % 2 ? 1 : -1, outer = MIDDLE + side * (1 + n / 2), inner = outer - side;
+        const StirryPoint link = from_to(before.at[inner], before.at[outer]);
+        const StirryPoint sum = {steps[inner].x + steps[outer].x, steps[inner].y + steps[outer].y};
+        const float size = stirry_length(sum.x, sum.y) + 0.3f * pace;
+        const float along = pull * (link.x * sum.x + link.y * sum.y) / (size * size);
+        const StirryPoint swung =
+            stirry_scaled_to((StirryPoint){link.x + along * sum.x, link.y + along * sum.y},
+                             stirry_length(link.x, link.y));
+        spine->at[outer] =
+            (StirryPoint){spine->at[inner].x + swung.x, spine->at[inner].y + swung.y};
     }
 }
 
 static void lay_along(StirryStroke *stroke, Spine spine)
 {
-    const StirryPoint middle = spine.at[MIDDLE];
-    const float chord = distance(spine.at[0], spine.at[JOINTS - 1]) / (2 * stroke->half_length);
-    const float scale = stirry_min(1 / (chord + 1e-6f), 1.5f);
-    for (int i = 0; i < JOINTS; i++)
-        spine.at[i] = (StirryPoint){stirry_mix(middle.x, spine.at[i].x, scale),
-                                    stirry_mix(middle.y, spine.at[i].y, scale)};
     stirry_stroke_fit(stroke, spine.at[0], spine.at + 1, spine.at[JOINTS - 1]);
     /* A stroke that has been folded double cannot be drawn so. */
     const float *bend = stroke->bend;
@@ -78,16 +91,21 @@ static void lay_along(StirryStroke *stroke, Spine spine)
 
 /* --- Who travels --- */
 
-/* Returns how far paint at a point is moved in all, across and down. */
-static StirryPoint reach_at(const StirryDrift *drift, StirryPoint at)
+/* Returns the box that paint at a point keeps within. */
+static StirryBox range_of(const StirryDrift *drift, StirryPoint at)
 {
-    StirryPoint reach = {0, 0};
-    for (guint i = 0; i < (drift->legs ? drift->legs->len : 1); i++) {
-        const StirryPoint step = stirry_current_at(
-            drift->legs ? &g_array_index(drift->legs, StirryLeg, i).origins : drift->current, at);
-        reach = (StirryPoint){reach.x + fabsf(step.x), reach.y + fabsf(step.y)};
+    if (drift->current) {
+        const StirryPoint way = stirry_current_at(drift->current, at);
+        return stirry_box_between(from_to(way, at), (StirryPoint){at.x + way.x, at.y + way.y});
     }
-    return reach;
+    StirryBox range = stirry_box_between(at, at);
+    for (guint n = drift->legs->len; n-- > 0;) {
+        const StirryPoint step =
+            stirry_current_at(&g_array_index(drift->legs, StirryLeg, n).origins, at);
+        at = (StirryPoint){at.x + step.x, at.y + step.y};
+        range = stirry_box_with(range, at);
+    }
+    return range;
 }
 
 static StirryStroke mirror_image(StirryStroke stroke, gboolean sideways, float edge)
@@ -101,20 +119,19 @@ static StirryStroke mirror_image(StirryStroke stroke, gboolean sideways, float e
     return stroke;
 }
 
-/* Where the current crosses an edge, mirror images wait outside to take the place of those that go.
- */
+/* Where the current crosses an edge, mirror images wait outside to follow those that move in. */
 static void add_mirror_images(StirryDrift *drift, const StirryStroke *stroke, StirryExtent extent)
 {
     for (int side = 0; side < 4; side++) {
-        const gboolean sideways = side < 2;
-        const float edge = side % 2 ? sideways ? extent.width : extent.height : 0;
+        const gboolean sideways = side < 2, far = side % 2;
+        const float edge = far ? sideways ? extent.width : extent.height : 0;
         const Traveller image = {mirror_image(*stroke, sideways, edge), TRUE, TRUE};
         const float depth = distance(image.stroke.centre, stroke->centre) / 2;
-        if (depth > 0.4f)
+        if (depth > deepest_mirror)
             continue;
-        const StirryPoint reach = reach_at(drift, image.stroke.centre);
-        const float crossing = sideways ? reach.x : reach.y;
-        if (crossing > 2 * least_travel && depth < 1.5f * crossing + stroke->half_length)
+        const StirryBox range = range_of(drift, image.stroke.centre);
+        const float outside[] = {-range.right, range.left - edge, -range.bottom, range.top - edge};
+        if (outside[side] < stirry_min(stroke->half_length, depth - least_travel))
             g_array_append_val(drift->travellers, image);
     }
 }
@@ -123,16 +140,24 @@ static StirryDrift *drift_new(StirryDrift parts, const StirryGuide *guide)
 {
     StirryDrift *drift = g_memdup2(&parts, sizeof parts);
     const GArray *strokes = stirry_painting_ref(drift->painting)->strokes;
+    g_autoptr(GArray) underneath = g_array_new(FALSE, FALSE, sizeof(Traveller));
     drift->travellers = g_array_new(FALSE, FALSE, sizeof(Traveller));
     for (guint i = 0; i < strokes->len; i++) {
-        Traveller traveller = {g_array_index(strokes, StirryStroke, i)};
-        const StirryPoint reach = reach_at(drift, spine_of(&traveller.stroke).at[MIDDLE]);
-        traveller.moves = !stirry_region_is_obstacle(traveller.stroke.region) &&
-                          stirry_length(reach.x, reach.y) > least_travel;
+        const Traveller still = {g_array_index(strokes, StirryStroke, i)};
+        const StirryStroke *stroke = &still.stroke;
+        const StirryBox range = range_of(drift, spine_of(stroke).at[MIDDLE]);
+        const float travel = stirry_length(range.right - range.left, range.bottom - range.top);
+        const Traveller traveller = {*stroke, travel > least_travel &&
+                                                  !stirry_region_is_obstacle(stroke->region)};
         g_array_append_val(drift->travellers, traveller);
         if (traveller.moves)
-            add_mirror_images(drift, &traveller.stroke, guide->extent);
+            add_mirror_images(drift, stroke, guide->extent);
+        /* Beyond an edge the current is a guess, and may leave gaps: these show through them. */
+        if (traveller.moves && drift->legs &&
+            stirry_extent_depth(guide->extent, stroke->centre) < stirry_min(travel, 0.1f))
+            g_array_append_val(underneath, still);
     }
+    g_array_prepend_vals(drift->travellers, underneath->data, underneath->len);
     return drift;
 }
 
@@ -178,6 +203,12 @@ static void go_back(const Traveller *traveller, const GArray *legs, float time,
         stroke->opacity *= stirry_ramp(furthest, 0, 0.02f);
 }
 
+static StirryPoint turned(StirryPoint vector, StirryPoint turn)
+{
+    return (StirryPoint){vector.x * turn.x - vector.y * turn.y,
+                         vector.x * turn.y + vector.y * turn.x};
+}
+
 /* `age` is in rounds, and 0 where the stroke was painted. One is whole before the last one fades.
  */
 static void go_round(const StirryCurrent *current, float age, StirryStroke *stroke)
@@ -185,14 +216,20 @@ static void go_round(const StirryCurrent *current, float age, StirryStroke *stro
     stroke->opacity *= stirry_ramp(fabsf(age), 0.5f + handover / 2, 0.5f);
     if (stroke->opacity <= 0)
         return;
-    Spine spine = spine_of(stroke);
-    for (int n = 0; n < LOOP_STEPS; n++) {
-        StirryPoint steps[JOINTS];
-        for (int i = 0; i < JOINTS; i++)
-            steps[i] = stirry_current_step(current, spine.at[i], age / LOOP_STEPS);
-        advance(&spine, steps, 1);
-    }
-    lay_along(stroke, spine);
+    const StirryPoint home = spine_of(stroke).at[MIDDLE];
+    const StirryPoint shift = stirry_current_shift(current, home, age);
+    const StirryPoint middle = {home.x + shift.x, home.y + shift.y};
+
+    /* It turns as the current does. Falling into line with it would make rings of the spirals. */
+    const StirryPoint was = stirry_current_at(current, home),
+                      now = stirry_current_at(current, middle);
+    const StirryPoint turn = stirry_scaled_to(
+        (StirryPoint){was.x * now.x + was.y * now.y + 25 * least_travel * least_travel,
+                      was.x * now.y - was.y * now.x},
+        1);
+    const StirryPoint to_centre = turned(from_to(home, stroke->centre), turn);
+    stroke->centre = (StirryPoint){middle.x + to_centre.x, middle.y + to_centre.y};
+    stroke->axis = turned(stroke->axis, turn);
 }
 
 typedef struct {
