@@ -72,24 +72,25 @@ static gboolean glows(const Surround *around, float core, float level, gboolean 
     if (around->fading <= 0.8f || around->fall <= 0.1f)
         return FALSE;
     if (night) {
-        const gboolean burnt_out =
-            level > 0.9f && (around->warmth > 0.015f || around->lightness < 0.52f);
+        const gboolean burnt_out = level > 0.9f && around->fading > 0.88f &&
+                                   around->abruptness < 0.38f &&
+                                   (around->warmth > 0.015f || around->lightness < 0.52f);
         const gboolean amber = level > 0.7f && around->warmth > 0.05f && around->fading > 0.88f &&
                                around->lightness < 0.42f;
         return (burnt_out || amber) && around->abruptness < 0.5f && around->roundness > 0.5f &&
                around->lightness < 0.6f + 6 * core;
     }
     return core > 0.012f && around->abruptness < 0.44f && around->roundness > 0.7f &&
-           around->open > 0.25f && around->lightness > 0.62f &&
+           around->open > 0.25f && around->lightness > 0.62f && (level > 0.95f || core > 0.05f) &&
            (around->warmth > 0.022f || (around->fading > 0.95f && level > 0.95f));
 }
 
 /* The moon does not glow, but it stands alone in a dark, open sky, or is a disc on its edge. */
 static gboolean is_moon(const Surround *around, float core)
 {
-    const gboolean alone = around->open > 0.9f && core < 0.03f;
+    const gboolean alone = around->open > 0.96f && core < 0.03f;
     const gboolean disc = around->open > 0.55f && around->roundness > 0.9f &&
-                          around->abruptness > 0.5f && core < 0.2f;
+                          around->abruptness > 0.5f && core > 0.025f && core < 0.2f;
     return (alone || disc) && core > 0.005f && around->lightness < 0.5f && around->fall > 0.2f;
 }
 
@@ -137,7 +138,7 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         const Surround around = look_around(study, open, spot->centre, core, level);
 
         const gboolean in_upper_part = spot->centre.y < 0.75f * study->extent.height;
-        if (stirry_grid_at(study->figure, spot->centre) > 0.5f)
+        if (stirry_grid_at(study->figure, spot->centre) > (night ? 0.5f : 0.2f))
             continue;
         if (glows(&around, core, level, night) ||
             (night && in_upper_part && is_moon(&around, core))) {

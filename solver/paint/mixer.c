@@ -72,7 +72,7 @@ static inline StirryLab heighten(const Taste *taste, StirryLab colour, const Pla
                        bold * wanted * spare / (stirry_length(wanted, spare) * (chroma + 1e-5f));
     const float cool = stirry_mix(bold, boost, stirry_ramp(chroma, 0.015f, 0)) *
                            stirry_ramp(chroma, 0.04f, 0.005f) *
-                           (0.026f * stirry_ramp(l, 0.8f, 0.4f) - 0.006f) +
+                           (0.02f * stirry_ramp(l, 0.8f, 0.4f) + 0.003f) +
                        0.012f * boost * dark;
     return (StirryLab){l + lift, colour.a * gain - 0.2f * cool - 0.008f * boost * sky,
                        colour.b * gain - cool};
@@ -206,7 +206,8 @@ static inline void choose_pigments(const StirryPigments *pigments, uint32_t key,
 {
     float a[BATCH], b[BATCH], best[BATCH];
     for (int i = 0; i < count; i++) {
-        a[i] = dips->a[i] + 0.02f * stirry_noise_2d(key, 9 * dips->x[i], 16 * dips->y[i]);
+        a[i] = dips->a[i] + 0.03f * dips->tender[i] +
+               0.02f * stirry_noise_2d(key, 9 * dips->x[i], 16 * dips->y[i]);
         b[i] = dips->b[i] + 0.03f * stirry_noise_2d(key + 1, 9 * dips->x[i], 16 * dips->y[i]);
         best[i] = -INFINITY;
         dips->pigment[i] = 0;

@@ -24,7 +24,10 @@ static float background_likeness(const StirryPatch *patch, int all_cells, Stirry
                         (1 + 3 * stirry_ramp(patch->centre.y / extent.height, 0.5f, 0.8f));
     const float contact = (float)patch->edge_cells / sqrtf((float)patch->cells);
     const float needed = 0.25f + 0.45f * patch->weight;
-    return stirry_ramp(share, 0.008f, 0.016f) * stirry_ramp(contact / needed, 0.7f, 1.1f);
+    const float framed_sky =
+        stirry_ramp(share, 0.1f, 0.14f) * stirry_ramp(patch->weight, 0.2f, 0.1f);
+    return stirry_max(
+        stirry_ramp(share, 0.008f, 0.016f) * stirry_ramp(contact / needed, 0.7f, 1.1f), framed_sky);
 }
 
 StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, float lenience,
@@ -35,8 +38,9 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, float l
     const int count = stirry_grid_count(study->busy);
     StirryGrid *open = stirry_grid_new_like(study->busy);
     for (int i = 0; i < count; i++) {
-        const gboolean covered =
-            (study->covered && study->covered->values[i] > 0.5f) || study->figure->values[i] > 0.5f;
+        const gboolean covered = (study->covered && study->covered->values[i] > 0.5f) ||
+                                 study->figure->values[i] > 0.5f ||
+                                 study->tender->values[i] > 0.35f;
         open->values[i] =
             covered || study->busy->values[i] / lenience + 4 * study->line->values[i] > limit ? 1
                                                                                               : 0;

@@ -71,8 +71,11 @@ static void mark_face(const StirryStudy *study, const StirryFace *face)
         const StirryLab colour = stirry_colours_get(&study->coarse, i);
         const float alike = stirry_ramp(stirry_lab_distance(colour, complexion), 0.25f, 0.12f) *
                             study->skin->values[i];
-        const float tender = stirry_max(stirry_ramp(depth, 1.1f, 0.85f),
-                                        0.85f * alike * stirry_ramp(depth, 3, 1.8f));
+        const float tender =
+            stirry_max(stirry_ramp(depth, 1.1f, 0.85f),
+                       0.85f * alike *
+                           stirry_max(stirry_ramp(depth, 1.7f, 1.3f),
+                                      body_likelihood(face, at) * stirry_ramp(depth, 7, 4)));
         study->tender->values[i] = stirry_max(study->tender->values[i], care * tender);
         study->figure->values[i] =
             stirry_max(study->figure->values[i], stirry_max(stirry_ramp(depth, 1.15f, 0.95f),

@@ -15,7 +15,7 @@ typedef struct {
     StirryGrid *line;    /* the energy of long edges, however faint */
     StirryGrid *skin;    /* 0 to 1, by colour alone */
     StirryGrid *figure;  /* 1 on a face, and 0.4 where its body should be */
-    StirryGrid *tender;  /* 0 to 1: how gently a face and its neck are to be painted */
+    StirryGrid *tender;  /* 0 to 1: how gently a face, and the skin below it, are to be painted */
     StirryGrid *covered; /* the share that obstacles cover; NULL if there are none */
 } StirryStudy;
 
