@@ -44,13 +44,14 @@ STIRRY_KERNEL(trace_points, Trace)
         const int channels = MAX(stirry_map_channels(map), STIRRY_SHIFT_CHANNELS);
         StirryMapValues values;
         stirry_map_read(map, work->reading, &at, channels, &values);
-        if (channels == STIRRY_CHANNELS)
+        if (channels == STIRRY_CHANNELS) {
 #pragma omp simd
             for (int i = 0; i < end; i++) {
                 dx[i] += share[i] * values.of[STIRRY_OFFSET_X][i];
                 dy[i] += share[i] * values.of[STIRRY_OFFSET_Y][i];
                 share[i] *= stirry_map_kept(values.of[STIRRY_RESTORED][i]);
             }
+        }
 #pragma omp simd
         for (int i = 0; i < end; i++) {
             dx[i] += share[i] * values.of[STIRRY_SHIFT_X][i];

@@ -250,8 +250,8 @@ static inline void filter_row(Format format, const Filter *work, const Probes *p
         const StirryPicture *mip = mips[probes->level[i]];
         StirryFloat4 *sum = (StirryFloat4 *)sums + i;
         if (in->skip[i])
-            *sum = (StirryFloat4){0};
-        else if (work->guard && needs_guard(work, probes, i))
+            continue;
+        if (work->guard && needs_guard(work, probes, i))
             *sum = filter_guarded(format, work, mip, probes, i);
         else if (exact && is_cubic(probes, i))
             *sum = filter_freely(format, mip, 4, probes, i);
@@ -347,7 +347,7 @@ STIRRY_KERNEL(filter_pixels, Filter)
         draft_opaque_bytes(&probes, mips, end, work->pixels);
         return;
     }
-    float colours[4 * WIDTH];
+    float colours[4 * WIDTH] = {0};
     if (depth == STIRRY_DEPTH_U8)
         filter_row_of(STIRRY_DEPTH_U8, work, &probes, mips, colours);
     else if (depth == STIRRY_DEPTH_U16)

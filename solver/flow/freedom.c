@@ -13,8 +13,8 @@ StirryGrid *stirry_freedom(const StirryObstacles *obstacles, StirryRect rect,
     stirry_grid_blur(freedom, 1.2f, job); /* or the cells' staircase would show */
     freedom->cells_per_unit = shape->cells_per_unit;
 
-    g_autofree int *columns = g_new(int, shape->width);
-    g_autofree guint8 *hold = g_malloc(shape->width);
+    int *columns = g_new(int, shape->width);
+    guint8 *hold = g_malloc(shape->width);
     for (int x = 0; x < shape->width; x++)
         columns[x] = rect.x + (int)((x + 0.5) * rect.width / shape->width);
     for (int y = 0; y < shape->height; y++) {
@@ -30,5 +30,7 @@ StirryGrid *stirry_freedom(const StirryObstacles *obstacles, StirryRect rect,
             row[x] = cells[x] < STILL ? 0 : free;
         }
     }
+    g_free(columns);
+    g_free(hold);
     return freedom;
 }

@@ -63,7 +63,7 @@ StirryObstacles *stirry_freeze_common(const StirryPicture *picture, StirryObstac
 {
     if (!a || !b)
         return NULL;
-    g_autofree guint8 *mask = stirry_freeze_mask(picture, a), *other = g_malloc(picture->width);
+    guint8 *mask = stirry_freeze_mask(picture, a), *other = g_malloc(picture->width);
     guint8 changes = 0;
     for (int y = 0; y < picture->height; y++) {
         guint8 *row = mask + (size_t)y * picture->width;
@@ -73,6 +73,9 @@ StirryObstacles *stirry_freeze_common(const StirryPicture *picture, StirryObstac
             row[x] = MIN(row[x], other[x]);
         }
     }
-    return changes ? stirry_freeze_obstacles(picture, g_steal_pointer(&mask))
-                   : stirry_obstacles_ref(a);
+    g_free(other);
+    if (changes)
+        return stirry_freeze_obstacles(picture, mask);
+    g_free(mask);
+    return stirry_obstacles_ref(a);
 }

@@ -232,7 +232,7 @@ GPtrArray *stirry_gestures_parse(const char *text, GError **error)
 {
     g_autoptr(GPtrArray) gestures =
         g_ptr_array_new_with_free_func((GDestroyNotify)stirry_gesture_free);
-    if (g_str_has_prefix(text, "\uFEFF"))
+    if (strncmp(text, "\uFEFF", strlen("\uFEFF")) == 0)
         text += strlen("\uFEFF");
     for (int number = 1; *text; number++) {
         const size_t length = strcspn(text, "\r\n");

@@ -153,13 +153,14 @@ STIRRY_KERNEL(push_nodes, Nodes)
     }
     StirryMapValues *values = work->values;
     stirry_map_read(dab->map, work->reading, &before, dab->channels, values);
-    if (dab->channels == STIRRY_CHANNELS)
+    if (dab->channels == STIRRY_CHANNELS) {
 #pragma omp simd
         for (int i = 0; i < end; i++) {
             const float restored = 1 - stirry_map_kept(values->of[STIRRY_RESTORED][i]);
             values->of[STIRRY_OFFSET_X][i] += restored * (before.x[i] - at->x[i]);
             values->of[STIRRY_OFFSET_Y][i] += restored * (before.y[i] - at->y[i]);
         }
+    }
 #pragma omp simd
     for (int i = 0; i < end; i++) {
         const float dx = before.x[i] - at->x[i], dy = before.y[i] - at->y[i];

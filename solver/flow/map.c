@@ -131,13 +131,13 @@ typedef struct {
     float right[STIRRY_BATCH], down[4][STIRRY_BATCH];
 } Taps;
 
-static inline void find_taps(const Read *read, const Layer *layer, Taps *restrict taps)
+static inline void find_taps(const Read *read, const Layer *layer, int count, Taps *restrict taps)
 {
     const int width = read->map->width, height = read->map->height, columns = layer->columns;
     const StirryPoint spacing = layer->spacing;
     const StirryPoints *at = read->at;
 #pragma omp simd
-    for (int i = 0; i < at->count; i++) {
+    for (int i = 0; i < count; i++) {
         const float u = in_nodes(at->x[i], width, spacing.x);
         const float v = in_nodes(at->y[i], height, spacing.y);
         const int x = (int)u, y = (int)v;
@@ -186,7 +186,7 @@ STIRRY_KERNEL(read_points, Read)
         memset(sums[channel], 0, sizeof(float) * end);
     for (int i = 0; i < map->count && map->layers[i]->spacing.x >= work->finest; i++) {
         Taps taps;
-        find_taps(work, map->layers[i], &taps);
+        find_taps(work, map->layers[i], end, &taps);
         for (int plane = 0; plane < MIN(planes, map->layers[i]->planes); plane++)
             add_plane(map->layers[i], plane, &taps, end, sums[2 * plane], sums[2 * plane + 1]);
     }

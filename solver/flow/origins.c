@@ -155,7 +155,7 @@ static inline void trace_chosen(const Row *work, int maps, const guint8 *chosen)
 {
     const StirryOrigins *self = work->origins;
     const int count = self->count;
-    int places[STIRRY_BATCH + 1], found = 0;
+    int places[STIRRY_BATCH + 1] = {0}, found = 0;
     for (int i = 0; i < count; i++) {
         places[found] = i;
         found += chosen[i];

@@ -40,7 +40,7 @@ STIRRY_KERNEL(halve_rows, Halving)
     const StirryPicture *from = work->from, *to = work->to;
     const int quick = from->depth == STIRRY_DEPTH_U8 && !from->has_alpha ? from->width / 2 : 0;
     const int rest = to->width - quick, known = from->width - 2 * quick;
-    g_autofree float *floats = g_new(float, 20 * (size_t)rest + 1);
+    g_autofree float *floats = g_new0(float, 20 * (size_t)rest + 1);
     float *rows[2] = {floats, floats + 8 * rest}, *halved = floats + 16 * rest;
     for (int y = begin; y < end; y++) {
         const int ys[2] = {2 * y, MIN(2 * y + 1, from->height - 1)};

@@ -152,8 +152,9 @@ static void squeezed_paint_does_not_glitter(void)
         canvas_after(picture, "pucker radius=0.5 hardness=1 strength=1 0.5,0.5,0 0.5,0.5,1.5");
     const guint8 *bytes = g_bytes_get_data(pixels, NULL);
     double squares = 0;
-    for (int i = 0; i < 40 * 40; i++)
-        squares += pow(bytes[4 * ((480 + i / 40) * 1000 + 480 + i % 40)] - 127.5, 2);
+    for (int y = 480; y < 520; y++)
+        for (int x = 480; x < 520; x++)
+            squares += pow(bytes[4 * (y * 1000 + x)] - 127.5, 2);
     const double expected = 74 / exp(1.2 * 1.5);
     g_assert_cmpfloat(sqrt(squares / (40 * 40)), <, 1.1 * expected);
     g_assert_cmpfloat(sqrt(squares / (40 * 40)), >, 0.5 * expected);

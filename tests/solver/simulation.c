@@ -220,8 +220,9 @@ static void damage_and_the_overlay_follow_the_brush(void)
     guint8 hold[100][200];
     stirry_simulation_draw_hold(live, (StirryView){{0, 0, 200, 100}, 1}, hold[0], 200);
     double area = 0;
-    for (int i = 0; i < 200 * 100; i++)
-        area += hold[i / 200][i % 200] / 255.0;
+    for (int y = 0; y < 100; y++)
+        for (int x = 0; x < 200; x++)
+            area += hold[y][x] / 255.0;
     g_assert_cmpfloat_with_epsilon(area, G_PI * 100 + 20 * hypot(50, 25), 25);
 }
 
