@@ -1,4 +1,5 @@
 subdir('solver')
 subdir('ui')
 subdir('gimp')
+subdir('command')
 subdir('bench')

@@ -43,6 +43,17 @@ static struct jpeg_error_mgr *set_trap(Trap *trap, GError **error)
     return &trap->manager;
 }
 
+/* For inks without a profile, which babl would make far too pale. JPEG stores them inverted. */
+static void mix_inks(StirryRaster *raster)
+{
+    guint8 *pixels = raster->pixels;
+    for (size_t i = 0; i < (size_t)raster->width * raster->height; i++)
+        for (int c = 0; c < 3; c++)
+            pixels[3 * i + c] = (pixels[4 * i + c] * pixels[4 * i + 3] + 127) / 255;
+    raster->format = babl_format("R'G'B' u8");
+    g_clear_pointer(&raster->profile, g_bytes_unref);
+}
+
 static gboolean read_picture(j_decompress_ptr jpeg, GBytes *contents, StirryRaster *raster,
                              GError **error)
 {
@@ -70,6 +81,9 @@ static gboolean read_picture(j_decompress_ptr jpeg, GBytes *contents, StirryRast
         return FALSE;
     for (int y = 0; y < raster->height; y++)
         jpeg_read_scanlines(jpeg, (JSAMPROW[]){stirry_raster_row(raster, y)}, 1);
+    if (jpeg->out_color_space == JCS_CMYK &&
+        !babl_space_is_cmyk(babl_format_get_space(raster->format)))
+        mix_inks(raster);
     return TRUE;
 }
 

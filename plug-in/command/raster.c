@@ -48,7 +48,7 @@ static const Babl *format_in_profile(const char *model, const char *type, GBytes
                                                       BABL_ICC_INTENT_DEFAULT, &problem)
                                 : NULL;
     g_autoptr(GString) encoding = g_string_new(model);
-    if (space && babl_space_is_cmyk(space) != g_str_equal(model, "cmyk"))
+    if (space && babl_space_is_cmyk(space) != (g_ascii_strncasecmp(model, "cmyk", 4) == 0))
         space = NULL;
     const Babl *curve = NULL;
     if (space && !babl_space_is_cmyk(space))
@@ -157,7 +157,8 @@ StirryRaster *stirry_raster_load(const char *path, GError **error)
 
     const BablModelFlag flags = babl_get_model_flags(raster->format);
     if (flags & (BABL_MODEL_FLAG_CMYK | BABL_MODEL_FLAG_ASSOCIATED)) {
-        const int channels = flags & BABL_MODEL_FLAG_CMYK ? 3 : stirry_raster_channels(raster);
+        const int channels =
+            stirry_raster_channels(raster) - (flags & BABL_MODEL_FLAG_CMYK ? 1 : 0);
         raster = replace(raster, converted(raster, channels, error));
     }
     const int orientation = orientation_of(contents);

@@ -131,21 +131,26 @@ static void read_resolution(TIFF *tiff, StirryRaster *raster)
 static gboolean read_picture(TIFF *tiff, StirryRaster *raster, GError **error)
 {
     const int meaning = short_field(tiff, TIFFTAG_PHOTOMETRIC);
-    const int colours = meaning <= PHOTOMETRIC_MINISBLACK ? 1 : 3;
-    const char *type = sample_type(tiff);
-    const gboolean direct = type && short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) >= colours &&
-                            (meaning == PHOTOMETRIC_MINISBLACK || meaning == PHOTOMETRIC_RGB);
-    guint16 extras = 0, *kinds = NULL;
-    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    const gboolean alpha = extras && kinds[0] != EXTRASAMPLE_UNSPECIFIED &&
-                           short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) > colours;
-    const char *model = stirry_raster_model(colours + alpha);
-    if (alpha && (!direct || kinds[0] == EXTRASAMPLE_ASSOCALPHA))
-        model = colours == 1 ? "Y'aA" : "R'aG'aB'aA";
-
     guint32 size = 0;
     void *profile = NULL;
-    if (meaning != PHOTOMETRIC_SEPARATED && TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile))
+    const gboolean inks = meaning == PHOTOMETRIC_SEPARATED;
+    const gboolean profiled = TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile);
+    const int samples = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    const int colours = meaning <= PHOTOMETRIC_MINISBLACK ? 1 : 3;
+    const char *type = sample_type(tiff);
+    const gboolean direct =
+        type && (inks ? profiled && samples == 4
+                      : samples >= colours &&
+                            (meaning == PHOTOMETRIC_MINISBLACK || meaning == PHOTOMETRIC_RGB));
+    guint16 extras = 0, *kinds = NULL;
+    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+    const gboolean alpha = extras && kinds[0] != EXTRASAMPLE_UNSPECIFIED && samples > colours;
+    const char *model = stirry_raster_model(colours + alpha);
+    if (inks && direct)
+        model = "CMYK";
+    else if (alpha && (!direct || kinds[0] == EXTRASAMPLE_ASSOCALPHA))
+        model = colours == 1 ? "Y'aA" : "R'aG'aB'aA";
+    if (profiled && (direct || !inks))
         raster->profile = g_bytes_new(profile, size);
     read_resolution(tiff, raster);
     return stirry_raster_allocate(raster, long_field(tiff, TIFFTAG_IMAGEWIDTH),

@@ -13,3 +13,6 @@ benchmark('canvas', xvfb_run,
   args: ['--auto-servernum', '--server-args=-screen 0 1400x900x24',
     executable('bench-canvas', 'canvas.c', dependencies: live_canvas), files('../../docs/sample.jpg')],
   env: {'NO_AT_BRIDGE': '1', 'GDK_BACKEND': 'x11', 'MALLOC_PERTURB_': '0'}, timeout: 120)
+
+benchmark('hosts', python, args: [launch, plug_in, files('hosts.py')], env: all_hosts,
+  depends: [command, operation], protocol: 'tap', timeout: 700)

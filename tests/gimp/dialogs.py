@@ -1,5 +1,9 @@
 """The two dialogs, under a real pointer and keyboard."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 from desktop import Dialog, activate, answer, interact, line, screen, windows, xdotool
 from gi.repository import Gimp
@@ -312,3 +316,45 @@ def test_stir_saves_and_opens_gestures():
     result = accepted(STIR, source, hand, viscosity=0.6)
     assert np.array_equal(painted(STIR, source, gestures=file.read_text(), duration=0),
                           pixels(result))
+
+
+def clipboard():
+    return subprocess.run([sys.executable, "-c", """
+import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gdk, Gtk
+print(Gtk.Clipboard.get(Gdk.SELECTION_CLIPBOARD).wait_for_text() or "", end="")
+"""], capture_output=True, text=True).stdout
+
+
+def test_the_copied_command_paints_what_the_dialog_shows():
+    raw = ["-size", "480x360", "-depth", "8"]
+    subprocess.run(["convert", *raw, "rgb:-", FOLDER / "photo.png"], input=PHOTO.tobytes())
+    awkward = "# it's \"$HOME\" `false` \\ !\nlight 0.2,0.2"
+    for name, settings in (SWIRL, {"seed": -3, "gestures": awkward}), (STIR, {}):
+        _, source = fresh_image()
+        start, seen = painted(name, source, **settings), {}
+
+        def hand():
+            dialog = Dialog(name)
+            dialog.locate(start)
+            if name == STIR:
+                dialog.drag(*line((0.3, 0.5), (0.6, 0.4)))
+                dialog.wait_for_change(start)
+            dialog.key("ctrl+shift+c")
+            seen["command"] = wait_for(clipboard, "the command")
+            dialog.key("alt+o")
+
+        result = accepted(name, source, hand, **settings)
+        path = os.path.dirname(os.environ["STIRRY_COMMAND"]) + os.pathsep + os.environ["PATH"]
+        subprocess.run(seen["command"], shell=True, cwd=FOLDER, env=dict(os.environ, PATH=path),
+                       check=True)
+        painting = subprocess.check_output(["convert", FOLDER / "painting.png", *raw, "rgb:-"])
+        assert painting == pixels(result).tobytes()
+
+
+def test_frames_open_in_an_image_that_can_be_played():
+    _, source = fresh_image()
+    group = accepted(SWIRL, source, lambda: Dialog(SWIRL).key("alt+o"), frames=3)
+    newest = max(Gimp.get_images(), key=Gimp.Image.get_id)
+    assert len(group.get_children()) == len(newest.get_layers()) == 3

@@ -152,6 +152,14 @@ def apply(name, drawable, **settings):
     return result
 
 
+def add_effect(layer, **settings):
+    effect = Gimp.DrawableFilter.new(layer, "stirry:swirl", "")
+    for key, value in settings.items():
+        effect.get_config().set_property(key, value)
+    effect.update()
+    layer.append_filter(effect)
+
+
 def recorded(layer):
     """Returns the settings that a result remembers, as arguments for `call`."""
     file = configparser.ConfigParser(interpolation=None)

@@ -1,6 +1,7 @@
 """Runs the test_ functions of a script inside real GIMP, on a profile of its own, and prints TAP.
 
     launch.py PLUG-IN SCRIPT [--screen WIDTHxHEIGHT [--theme light]] [--only WORD]
+              [--with STOCK-PLUG-IN ...]
 """
 
 import argparse
@@ -19,11 +20,11 @@ def pkg_config(option):
     return subprocess.check_output(["pkg-config", option, "gimp-3.0"], text=True).strip()
 
 
-def make_profile(profile, plug_in, theme):
+def make_profile(profile, plug_in, theme, others):
     """GIMP starts much sooner with only the plug-ins that are needed."""
     (profile / "plug-ins/stirry").mkdir(parents=True)
     (profile / "plug-ins/stirry/stirry").symlink_to(plug_in.resolve())
-    for name in "python-eval", "gimpressionist":
+    for name in "python-eval", "gimpressionist", *others:
         stock = Path(pkg_config("--variable=gimplibdir")) / "plug-ins" / name
         (profile / "plug-ins" / name).symlink_to(stock)
     (profile / "gimprc").write_text(f"""
@@ -58,12 +59,13 @@ def main():
     parser.add_argument("--screen")
     parser.add_argument("--theme", default="dark")
     parser.add_argument("--only", default="")
+    parser.add_argument("--with", dest="others", nargs="*", default=[])
     options = parser.parse_args()
 
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stirry-")))
         log = stack.enter_context(open(folder / "log", "w"))
-        make_profile(folder / "profile", options.plug_in, options.theme)
+        make_profile(folder / "profile", options.plug_in, options.theme, options.others)
         (folder / "report").touch()
         environment = dict(
             os.environ, GIMP3_DIRECTORY=folder / "profile", XDG_CONFIG_HOME=folder / "config",

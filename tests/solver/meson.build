@@ -24,7 +24,7 @@ foreach name : ['liquify', 'resample', 'simulation']
 endforeach
 
 scenery = static_library('scenery', 'scenery.c', dependencies: solver)
-foreach name : ['painting', 'seeing']
+foreach name : ['animation', 'painting', 'seeing']
   test(name, executable('test-' + name, name + '.c', link_with: [canvas, scenery], dependencies: solver),
     env: {'G_TEST_SRCDIR': meson.current_source_dir()},
     protocol: 'tap', suite: 'solver', timeout: 300)

@@ -1,0 +1,2 @@
+test('command', python, args: [files('command.py'), command, settings_page],
+  protocol: 'tap', suite: 'command', timeout: 700)
