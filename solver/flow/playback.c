@@ -119,16 +119,19 @@ StirryMotion *stirry_playback_motion(StirryPlayback *playback, double beat, cons
     if (!line || beat <= playback->now ||
         (goes_by_points(line) && !is_in_mid_sweep(playback, line)))
         return stirry_state_motion(playback->state, job);
-    if (!goes_by_points(line))
-        return stirry_state_motion_ahead(playback->state, (float)(beat - playback->now) / TICK,
-                                         job);
 
-    /* On copies, since a sweep in two parts does not end quite where the whole one does. */
-    g_autoptr(StirryState) state = stirry_state_copy(playback->state);
+    /* On copies, since a piece played in two parts does not end quite where the whole one does. */
+    g_autoptr(StirryState) next = stirry_state_copy(playback->state);
     g_autoptr(StirryGesture) part = stirry_gesture_copy(line);
-    cut_sweep(playback, part, beat);
-    stirry_state_play(state, part, playback->piece, job);
-    return stirry_job_cancelled(job, error) ? NULL : stirry_state_motion(state, job);
+    if (goes_by_points(line))
+        cut_sweep(playback, part, beat);
+    stirry_state_play(next, part, playback->piece, job);
+    if (stirry_job_cancelled(job, error))
+        return NULL;
+    return goes_by_points(line)
+               ? stirry_state_motion(next, job)
+               : stirry_state_motion_toward(playback->state, next,
+                                            (float)(beat - playback->now) / TICK, job);
 }
 
 static void clear_leg(void *leg)

@@ -135,13 +135,14 @@ StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job)
     return stirry_motion_new(parts);
 }
 
-StirryMotion *stirry_state_motion_ahead(StirryState *state, float ticks, const StirryJob *job)
+StirryMotion *stirry_state_motion_toward(const StirryState *state, const StirryState *next,
+                                         float share, const StirryJob *job)
 {
     g_autoptr(StirryState) copy = stirry_state_copy(state);
-    const StirryBath *bath = &copy->bath;
+    const StirryBath *bath = &next->bath;
     update_holds(copy, job);
     stirry_tracer_advance(copy->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
-                          ticks / STIRRY_TICKS_PER_SECOND, job);
+                          share / STIRRY_TICKS_PER_SECOND, job);
     return stirry_state_motion(copy, job);
 }
 

@@ -32,8 +32,9 @@ gboolean stirry_state_is_moving(const StirryState *state);
 StirryMaterial stirry_state_material(const StirryState *state);
 /* Returns a new reference to the paint as it is. Asking changes no result. */
 StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job);
-/* The same, once the current has carried it on for `ticks`, which is less than one. */
-StirryMotion *stirry_state_motion_ahead(StirryState *state, float ticks, const StirryJob *job);
+/* The same, a `share` of the way to `next`, which is one tick later. */
+StirryMotion *stirry_state_motion_toward(const StirryState *state, const StirryState *next,
+                                         float share, const StirryJob *job);
 /* From now on, motions tell where the paint lay at this moment, not at the start. */
 void stirry_state_forget(StirryState *state);
 /* Writes how firmly `count` pixels of row `y` are held, at the columns `xs`, all in the picture. */

@@ -9,7 +9,7 @@ static const char *const runs[] = {
     "",
     "brushwork=0",
     "brushwork=0.6",
-    "flow=still brushwork=0 hold=0 duration=0.1 | stir radius=0.3 0.3,0.8,0 0.6,0.8,0.02",
+    "flow=still brushwork=0 hold=0 duration=0 | stir radius=0.3 0.5,0.8,0 0.6,0.8,0.13",
     "flow=still duration=0 | stir radius=0.2 0.2,0.3 0.8,0.3",
     "flow=still hold=0 duration=0 | push radius=0.4 strength=1 0.4,0.65 0.5,0.5",
     "flow=still brushwork=0 duration=0 | twirl radius=0.4 0.5,0.6,0 0.5,0.6,1",
