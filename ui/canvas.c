@@ -1,18 +1,13 @@
 #include "ui/canvas.h"
 
-#include "ui/viewport.h"
+#include "ui/display.h"
 
 enum { PROGRESS_HEIGHT = 3, CHECK_SIZE = 8 };
-
-/* The last frame, and behind it, for what a pan uncovers, the last one of the whole picture. */
-typedef struct {
-    StirryFrame latest, whole;
-} Frames;
 
 struct _StirryCanvas { /* NOLINT(bugprone-reserved-identifier): GObject's convention */
     GtkDrawingArea parent;
     StirryViewport viewport;
-    Frames result, original;
+    StirryDisplay result, original;
     gboolean shows_original;
     double progress;
 
@@ -60,75 +55,6 @@ void stirry_stroke_outline(cairo_t *cr, double width, double opacity)
     cairo_stroke(cr);
 }
 
-static gboolean covers(const StirryFrame *frame, StirryView view)
-{
-    const StirryRect has = frame->view.rect, needs = view.rect;
-    const double ratio = view.scale / frame->view.scale, slack = ratio == 1 ? 0 : 1;
-    return (has.x - slack) * ratio <= needs.x && (has.y - slack) * ratio <= needs.y &&
-           (has.x + has.width + slack) * ratio >= needs.x + needs.width &&
-           (has.y + has.height + slack) * ratio >= needs.y + needs.height;
-}
-
-static void draw_frame(cairo_t *cr, const StirryFrame *frame, double zoom, gboolean fills)
-{
-    const StirryRect rect = frame->view.rect;
-    cairo_save(cr);
-    cairo_scale(cr, zoom / frame->view.scale, zoom / frame->view.scale);
-    cairo_set_source_surface(cr, frame->surface, rect.x, rect.y);
-    cairo_pattern_set_extend(cairo_get_source(cr), fills ? CAIRO_EXTEND_PAD : CAIRO_EXTEND_NONE);
-    cairo_pattern_set_filter(cairo_get_source(cr), frame->view.scale == MIN(zoom, 1)
-                                                       ? CAIRO_FILTER_NEAREST
-                                                       : CAIRO_FILTER_BILINEAR);
-    cairo_paint(cr);
-    cairo_restore(cr);
-}
-
-static void draw_checks(cairo_t *cr, int size)
-{
-    guint32 greys[] = {0x999999, 0x666666, 0x666666, 0x999999};
-    cairo_surface_t *tile =
-        cairo_image_surface_create_for_data((guint8 *)greys, CAIRO_FORMAT_RGB24, 2, 2, 8);
-    cairo_save(cr);
-    cairo_scale(cr, size, size);
-    cairo_set_source_surface(cr, tile, 0, 0);
-    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_REPEAT);
-    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
-    cairo_paint(cr);
-    cairo_restore(cr);
-    cairo_surface_finish(tile);
-    cairo_surface_destroy(tile);
-}
-
-static void draw_picture(StirryCanvas *self, cairo_t *cr)
-{
-    const StirryViewport *viewport = &self->viewport;
-    const StirryRect bounds = stirry_viewport_bounds(viewport);
-    const int left = MAX(bounds.x, 0), top = MAX(bounds.y, 0);
-    cairo_scale(cr, 1.0 / density(self), 1.0 / density(self));
-    cairo_rectangle(cr, left, top, MIN(bounds.x + bounds.width, viewport->width) - left,
-                    MIN(bounds.y + bounds.height, viewport->height) - top);
-    cairo_path_t *visible = cairo_copy_path(cr);
-    cairo_rectangle(cr, 0, 0, viewport->width, viewport->height);
-    cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
-    cairo_set_source_rgba(cr, 0, 0, 0, 0.3);
-    cairo_fill(cr);
-    cairo_append_path(cr, visible);
-    cairo_path_destroy(visible);
-    cairo_clip(cr);
-
-    if (viewport->picture->has_alpha)
-        draw_checks(cr, CHECK_SIZE * density(self));
-    const Frames *frames =
-        self->shows_original || !self->result.latest.surface ? &self->original : &self->result;
-    if (!frames->latest.surface)
-        return;
-    cairo_translate(cr, bounds.x, bounds.y);
-    const gboolean fills = covers(&frames->latest, stirry_viewport_view(viewport));
-    if (!fills && frames->whole.surface)
-        draw_frame(cr, &frames->whole, viewport->zoom, TRUE);
-    draw_frame(cr, &frames->latest, viewport->zoom, fills);
-}
-
 static double outline_radius(StirryCanvas *self)
 {
     const StirryRect bounds = stirry_viewport_bounds(&self->viewport);
@@ -152,7 +78,10 @@ static gboolean draw(GtkWidget *widget, cairo_t *cr)
 {
     StirryCanvas *self = STIRRY_CANVAS(widget);
     cairo_save(cr);
-    draw_picture(self, cr);
+    cairo_scale(cr, 1.0 / density(self), 1.0 / density(self));
+    const gboolean original = self->shows_original || !self->result.latest.surface;
+    stirry_display_draw(original ? &self->original : &self->result, &self->viewport,
+                        CHECK_SIZE * density(self), cr);
     cairo_restore(cr);
     draw_brush(self, cr);
     if (self->progress >= 0) {
@@ -316,20 +245,11 @@ static void follow_size(StirryCanvas *self)
     view_changed(self);
 }
 
-static void keep(StirryFrame *kept, const StirryFrame *frame)
-{
-    cairo_surface_destroy(kept->surface);
-    *kept = *frame;
-    cairo_surface_reference(kept->surface);
-}
-
 static void finalize(GObject *object)
 {
     StirryCanvas *self = STIRRY_CANVAS(object);
-    cairo_surface_destroy(self->result.latest.surface);
-    cairo_surface_destroy(self->result.whole.surface);
-    cairo_surface_destroy(self->original.latest.surface);
-    cairo_surface_destroy(self->original.whole.surface);
+    stirry_display_clear(&self->result);
+    stirry_display_clear(&self->original);
     G_OBJECT_CLASS(stirry_canvas_parent_class)->finalize(object);
 }
 
@@ -413,10 +333,8 @@ StirryPoint stirry_canvas_locate(StirryCanvas *canvas, StirryPoint at)
 
 void stirry_canvas_show(StirryCanvas *canvas, const StirryFrame *frame, gboolean original)
 {
-    Frames *frames = original ? &canvas->original : &canvas->result;
-    keep(&frames->latest, frame);
-    if (covers(frame, stirry_view_whole(canvas->viewport.picture, frame->view.scale)))
-        keep(&frames->whole, frame);
+    stirry_display_show(original ? &canvas->original : &canvas->result, frame,
+                        canvas->viewport.picture);
     gtk_widget_queue_draw(GTK_WIDGET(canvas));
     if (!original)
         g_signal_emit(canvas, shown_signal, 0);
@@ -424,16 +342,8 @@ void stirry_canvas_show(StirryCanvas *canvas, const StirryFrame *frame, gboolean
 
 void stirry_canvas_patch(StirryCanvas *canvas, const StirryFrame *patch)
 {
-    const StirryFrame *frame = &canvas->result.latest;
+    stirry_display_patch(&canvas->result, patch);
     const StirryRect rect = patch->view.rect;
-    cairo_t *cr = cairo_create(frame->surface);
-    cairo_translate(cr, rect.x - frame->view.rect.x, rect.y - frame->view.rect.y);
-    cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
-    cairo_set_source_surface(cr, patch->surface, 0, 0);
-    cairo_rectangle(cr, 0, 0, rect.width, rect.height);
-    cairo_fill(cr);
-    cairo_destroy(cr);
-
     const StirryViewport *viewport = &canvas->viewport;
     const double size = viewport->zoom / patch->view.scale / density(canvas);
     const StirryPoint corner = stirry_canvas_locate(canvas, (StirryPoint){0, 0});

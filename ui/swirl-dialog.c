@@ -268,7 +268,10 @@ static void fill_window(Dialog *self)
     stirry_controls_add_group(self->controls, paint, STIRRY_GROUP_STROKES);
     stirry_controls_add_group(self->controls, paint, STIRRY_GROUP_SURFACE);
     stirry_controls_add_group(self->controls, paint, STIRRY_GROUP_COLOUR);
-    stirry_controls_add_selection(self->controls, window->panel, self->picture->selection != NULL);
+    /* A layer from Stir Paint may have frozen parts. */
+    stirry_controls_add_selection(self->controls, window->panel,
+                                  self->picture->selection ||
+                                      strstr(self->settings->gestures, "freeze"));
     stirry_controls_add_advanced(self->controls, window->panel);
 
     stirry_window_add_shortcut(

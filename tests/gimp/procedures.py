@@ -1,5 +1,7 @@
 """The two procedures, as a script calls them."""
 
+import itertools
+
 import numpy as np
 from gi.repository import Gegl, Gimp
 from harness import (STIR, SWIRL, Precision, Status, add_layer, apply, call, encoding_of,
@@ -56,7 +58,7 @@ def assert_push_keeps_other_bytes(source):
 
 
 def test_every_precision_keeps_untouched_bytes_and_gets_the_same_colours():
-    for base, values in (RGB, PHOTO), (RGB, with_alpha(200)), (GREY, PHOTO), (GREY, with_alpha(200)):
+    for base, values in itertools.product([RGB, GREY], [PHOTO, with_alpha(200)]):
         expected = None
         for name in ("FLOAT_LINEAR U8_NON_LINEAR U8_PERCEPTUAL U16_LINEAR U16_NON_LINEAR "
                      "U32_LINEAR HALF_NON_LINEAR DOUBLE_LINEAR").split():
