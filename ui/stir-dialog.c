@@ -50,7 +50,10 @@ static void brush_changed(Dialog *self)
 {
     const StirryBrush brush = brush_of(self);
     self->strengths[self->tool] = value_of(self->strength);
-    stirry_canvas_set_brush(canvas_of(self), brush.radius, brush.hardness);
+    const gboolean graded = self->tool != STIRRY_TOOL_FREEZE && self->tool != STIRRY_TOOL_THAW;
+    gtk_widget_set_sensitive(self->strength, graded);
+    gtk_widget_set_sensitive(self->hardness, graded);
+    stirry_canvas_set_brush(canvas_of(self), brush.radius, graded ? brush.hardness : 1);
 }
 
 static void touched(Dialog *self, const StirryTouch *touch)
@@ -79,6 +82,7 @@ static void tool_toggled(GtkToggleButton *button, Dialog *self)
     const StirryToolEntry *entry = g_object_get_data(G_OBJECT(button), "entry");
     self->tool = entry->tool;
     gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->strength), self->strengths[self->tool]);
+    brush_changed(self);
     g_autofree char *hint =
         g_strconcat(_(entry->hint), "  ", _("Shift-click: a line.  [ ]: size.  Space: pan."), NULL);
     stirry_window_set_hint(self->window, hint);
@@ -95,13 +99,9 @@ static void add_toolbox(Dialog *self)
         stirry_window_add_shortcut(self->window, button, entry->key);
         g_object_set_data(G_OBJECT(button), "entry", (void *)entry);
         g_signal_connect(button, "toggled", G_CALLBACK(tool_toggled), self);
-        const gboolean paints_mask =
-            entry->tool == STIRRY_TOOL_FREEZE || entry->tool == STIRRY_TOOL_THAW;
-        self->strengths[entry->tool] =
-            paints_mask ? 100 : 100.0 * stirry_brush_default(entry->tool).strength;
+        self->strengths[entry->tool] = 100.0 * stirry_brush_default(entry->tool).strength;
         tool_toggled(GTK_TOGGLE_BUTTON(button), self);
     }
-    brush_changed(self);
 }
 
 static GtkWidget *add_brush_slider(GtkWidget *section, const char *label, const char *tooltip,

@@ -5,7 +5,6 @@ import os
 import signal
 import struct
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
@@ -89,7 +88,7 @@ class Dialog:
         """Returns the picture once the plug-in has stopped using the processor."""
         def idle():
             before = self.activity()
-            time.sleep(0.3)
+            xdotool("sleep", 0.3, "getmouselocation")  # lest it be waiting for the X server
             return before == self.activity() and not any(state == "R" for state, _ in before)
         wait_for(idle, "the plug-in to come to rest")
         return self.picture()

@@ -7,6 +7,7 @@
 import argparse
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -62,6 +63,7 @@ def main():
     parser.add_argument("--with", dest="others", nargs="*", default=[])
     options = parser.parse_args()
 
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that GIMP and Xvfb end too
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stirry-")))
         log = stack.enter_context(open(folder / "log", "w"))
