@@ -95,16 +95,17 @@ GBytes *stirry_recipe_selection(const StirryRecipe *recipe, GError **error)
     const size_t size = (size_t)recipe->origin.width * recipe->origin.height;
     size_t deflated_size = 0, read = 0, written = 0;
     const void *deflated = g_bytes_get_data(recipe->deflated_selection, &deflated_size);
-    g_autofree guint8 *bytes = g_try_malloc(size);
+    guint8 *bytes = g_try_malloc(size);
     if (bytes && deflated &&
         g_converter_convert(G_CONVERTER(zlib), deflated, deflated_size, bytes, size,
                             G_CONVERTER_INPUT_AT_END, &read, &written,
                             NULL) == G_CONVERTER_FINISHED &&
         written == size)
-        return g_bytes_new_take(g_steal_pointer(&bytes), size);
+        return g_bytes_new_take(bytes, size);
     g_set_error_literal(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
                         bytes ? _("The selection that was saved with the layer is damaged")
                               : _("There is not enough memory to hold the selection"));
+    g_free(bytes);
     return NULL;
 }
 

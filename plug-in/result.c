@@ -125,7 +125,7 @@ static GimpLayerMask *copy_of_mask(GimpLayer *layer, GimpLayer *under)
             1, format, band, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
         gegl_buffer_set(to, &part, 0, format, band, GEGL_AUTO_ROWSTRIDE);
     }
-    return mask;
+    return mask; /* NOLINT(clang-analyzer-unix.Malloc): it does not know g_autofree */
 }
 
 static void blend_like(GimpLayer *layer, GimpLayer *under)

@@ -60,6 +60,7 @@ static int ask(const char *title, const StirrySource *source, const GError *erro
     gtk_dialog_set_default_response(GTK_DIALOG(dialog), source ? RESPONSE_RESUME : RESPONSE_AFRESH);
     g_autofree char *heading = g_strdup_printf(_("%s: Edit Again"), title);
     gtk_window_set_title(GTK_WINDOW(dialog), heading);
+    gtk_container_set_border_width(GTK_CONTAINER(dialog), 8);
     gtk_window_set_skip_taskbar_hint(GTK_WINDOW(dialog), FALSE);
     gimp_window_set_transient(GTK_WINDOW(dialog));
     const int response = gtk_dialog_run(GTK_DIALOG(dialog));

@@ -133,7 +133,7 @@ static gboolean all_is_selected(GimpImage *image, GeglBuffer *mask)
         if (band[0] != G_MAXUINT8 || memcmp(band, band + 1, (size_t)width * part.height - 1) != 0)
             return FALSE;
     }
-    return TRUE;
+    return TRUE; /* NOLINT(clang-analyzer-unix.Malloc): it does not know g_autofree */
 }
 
 gboolean stirry_source_read_selection(StirrySource *source, GError **error)

@@ -302,11 +302,7 @@ StirryGallery *stirry_gallery_new(GtkWidget *box, StirryPicture *picture, Stirry
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)stirry_frame_free);
 
     GtkWidget *section = stirry_section_add(box, _("Presets"));
-    GtkWidget *scrolled = gtk_scrolled_window_new(NULL, NULL);
-    gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(scrolled), GTK_POLICY_NEVER,
-                                   GTK_POLICY_AUTOMATIC);
-    gtk_scrolled_window_set_overlay_scrolling(GTK_SCROLLED_WINDOW(scrolled), FALSE);
-    gtk_widget_set_vexpand(scrolled, TRUE);
+    GtkWidget *scrolled = stirry_scroller_new();
     self->list = gtk_list_box_new();
     /* A selection would follow the focus, so that merely tabbing past would choose a preset. */
     gtk_list_box_set_selection_mode(GTK_LIST_BOX(self->list), GTK_SELECTION_NONE);

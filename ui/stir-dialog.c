@@ -90,10 +90,13 @@ static void tool_toggled(GtkToggleButton *button, Dialog *self)
 
 static void add_toolbox(Dialog *self)
 {
-    GtkWidget *section = NULL, *button = NULL;
+    GtkWidget *scrolled = stirry_scroller_new(), *section = NULL, *button = NULL;
+    GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, STIRRY_SECTION_SPACING);
+    gtk_container_add(GTK_CONTAINER(scrolled), column);
+    gtk_container_add(GTK_CONTAINER(self->window->side), scrolled);
     for (const StirryToolEntry *entry = stirry_tool_entries; entry->label; entry++) {
         if (entry->heading)
-            section = stirry_section_add(self->window->side, _(entry->heading));
+            section = stirry_section_add(column, _(entry->heading));
         button = stirry_tool_button_new(entry, button);
         gtk_container_add(GTK_CONTAINER(section), button);
         stirry_window_add_shortcut(self->window, button, entry->key);

@@ -107,7 +107,7 @@ static gboolean draw_hold(void *owner, StirryView view, guint8 *hold, size_t str
         stirry_obstacles_hold_in_row(
             obstacles, stirry_view_source_pixel(view, view.rect.y + j, self->picture->height),
             columns, view.rect.width, hold + j * stride);
-    return TRUE;
+    return TRUE; /* NOLINT(clang-analyzer-unix.Malloc): it does not know g_autofree */
 }
 
 static void want(void *owner, void *settings)

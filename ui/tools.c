@@ -76,7 +76,7 @@ GtkWidget *stirry_tool_button_new(const StirryToolEntry *entry, GtkWidget *sibli
     gtk_widget_set_size_request(icon, ICON_SIZE, ICON_SIZE);
     gtk_widget_set_valign(icon, GTK_ALIGN_CENTER);
     g_signal_connect(icon, "draw", G_CALLBACK(draw_icon), (void *)entry->icon);
-    g_object_set(row, "margin", 3, NULL);
+    g_object_set(row, "margin-start", 3, "margin-end", 3, NULL);
     gtk_container_add(GTK_CONTAINER(row), icon);
     gtk_container_add(GTK_CONTAINER(row), gtk_label_new(_(entry->label)));
     gtk_container_add(GTK_CONTAINER(button), row);

@@ -15,6 +15,16 @@ GtkWidget *stirry_section_add(GtkWidget *panel, const char *heading)
     return section;
 }
 
+GtkWidget *stirry_scroller_new(void)
+{
+    GtkWidget *scrolled = gtk_scrolled_window_new(NULL, NULL);
+    gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(scrolled), GTK_POLICY_NEVER,
+                                   GTK_POLICY_AUTOMATIC);
+    gtk_scrolled_window_set_overlay_scrolling(GTK_SCROLLED_WINDOW(scrolled), FALSE);
+    gtk_widget_set_vexpand(scrolled, TRUE);
+    return scrolled;
+}
+
 GtkWidget *stirry_linked_new(void)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
@@ -93,6 +103,7 @@ static GtkWidget *message_new(GtkWidget *near, GtkMessageType type, const char *
         type == GTK_MESSAGE_ERROR ? GTK_BUTTONS_CLOSE : GTK_BUTTONS_NONE, "%s", text);
     gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", detail);
     gtk_window_set_title(GTK_WINDOW(dialog), "Stirry");
+    gtk_container_set_border_width(GTK_CONTAINER(dialog), 2 * STIRRY_SPACING);
     return dialog;
 }
 

@@ -7,6 +7,8 @@ enum { STIRRY_SPACING = 4, STIRRY_SECTION_SPACING = 14 };
 
 /* Adds to `panel` a column that begins with a heading, and returns it. */
 GtkWidget *stirry_section_add(GtkWidget *panel, const char *heading);
+/* Returns a window that scrolls up and down, with a bar that covers nothing. */
+GtkWidget *stirry_scroller_new(void);
 /* Returns a row whose buttons join. */
 GtkWidget *stirry_linked_new(void);
 /* Returns a row with `label` before `widget`. */

@@ -205,10 +205,7 @@ static GtkWidget *middle_new(StirryWindow *self)
 
 static GtkWidget *scrolled_panel_new(StirryWindow *self)
 {
-    GtkWidget *scrolled = gtk_scrolled_window_new(NULL, NULL);
-    gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(scrolled), GTK_POLICY_NEVER,
-                                   GTK_POLICY_AUTOMATIC);
-    gtk_scrolled_window_set_overlay_scrolling(GTK_SCROLLED_WINDOW(scrolled), FALSE);
+    GtkWidget *scrolled = stirry_scroller_new();
     gtk_widget_set_size_request(scrolled, PANEL_WIDTH, -1);
     self->panel = gtk_box_new(GTK_ORIENTATION_VERTICAL, STIRRY_SECTION_SPACING);
     gtk_widget_set_margin_end(self->panel, STIRRY_SPACING);
