@@ -15,7 +15,17 @@ add_project_arguments(
   '-DSTIRRY_VERSION="@0@"'.format(meson.project_version()),
   language: 'c')
 
+# MinGW's GCC spills AVX vectors to a stack that it has not aligned for them.
+if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
+  add_project_arguments('-Wa,-muse-unaligned-vector-move', language: 'c')
+endif
+
+# A cross build that finds no GIMP makes only the solver and its tests.
+gimp = dependency('gimp-3.0', include_type: 'system', required: not meson.is_cross_build())
+
 subdir('solver')
-subdir('ui')
-subdir('plug-in')
+if gimp.found()
+  subdir('ui')
+  subdir('plug-in')
+endif
 subdir('tests')

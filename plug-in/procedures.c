@@ -99,10 +99,12 @@ static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name)
     return procedure;
 }
 
-/* There are no catalogues to look for, and GIMP would complain of that on every start. */
+/* Told to use catalogues that are not there, GIMP would complain on every start. */
 static gboolean set_i18n(GimpPlugIn *plug_in, const char *name, char **domain, char **folder)
 {
-    return FALSE;
+    g_autofree char *own = g_path_get_dirname(gimp_get_progname());
+    g_autofree char *catalogues = g_build_filename(own, "locale", NULL);
+    return g_file_test(catalogues, G_FILE_TEST_IS_DIR);
 }
 
 static void stirry_plug_in_class_init(StirryPlugInClass *class)

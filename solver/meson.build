@@ -8,7 +8,8 @@ subdir('paint')
 subdir('picture')
 subdir('presets')
 
-solver_needs = [dependency('glib-2.0', version: '>= 2.74'), cc.find_library('m', required: false)]
+solver_needs = [dependency('glib-2.0', version: '>= 2.74'), dependency('intl'),
+  cc.find_library('m', required: false)]
 project_root = include_directories('..')
 
 solver = declare_dependency(

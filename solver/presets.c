@@ -93,8 +93,12 @@ static int by_name(const void *a, const void *b)
 GPtrArray *stirry_presets_list(const char *folder, GString *problems)
 {
     GPtrArray *presets = g_ptr_array_new_with_free_func((GDestroyNotify)stirry_preset_free);
-    for (size_t i = 0; i < G_N_ELEMENTS(built_in_presets); i++)
-        g_ptr_array_add(presets, parse(built_in_presets[i], NULL, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in_presets); i++) {
+        StirryPreset *preset = parse(built_in_presets[i], NULL, NULL);
+        g_autofree char *english = preset->description;
+        preset->description = g_strdup(_(english));
+        g_ptr_array_add(presets, preset);
+    }
 
     GPtrArray *own = g_ptr_array_new();
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);

@@ -145,7 +145,9 @@ static gboolean draw_thumbnail(GtkWidget *area, cairo_t *cr, StirryGallery *self
 static GtkWidget *row_new(StirryGallery *self, const StirryPreset *preset)
 {
     GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkWidget *area = gtk_drawing_area_new(), *label = gtk_label_new(preset->name);
+    /* A built-in preset keeps its English name for scripts. */
+    const char *name = preset->path ? preset->name : _(preset->name);
+    GtkWidget *area = gtk_drawing_area_new(), *label = gtk_label_new(name);
     gtk_widget_set_size_request(area, THUMBNAIL_WIDTH + 2 * BORDER,
                                 thumbnail_height(self->picture) + 2 * BORDER);
     gtk_widget_set_halign(area, GTK_ALIGN_CENTER);
@@ -156,7 +158,7 @@ static GtkWidget *row_new(StirryGallery *self, const StirryPreset *preset)
     gtk_container_add(GTK_CONTAINER(column), label);
     gtk_container_set_border_width(GTK_CONTAINER(column), 1);
     const gboolean described = preset->description && *preset->description;
-    gtk_widget_set_tooltip_text(column, described ? preset->description : preset->name);
+    gtk_widget_set_tooltip_text(column, described ? preset->description : name);
     return column;
 }
 

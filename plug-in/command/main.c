@@ -2,6 +2,7 @@
 #include "plug-in/command/raster.h"
 #include "plug-in/command/request.h"
 #include "plug-in/pixels.h"
+#include "plug-in/translations.h"
 #include "solver/animation.h"
 
 #include <errno.h>
@@ -231,6 +232,7 @@ static int paint_files(const StirryRequest *request)
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_ALL, "");
+    stirry_bind_translations();
     /* Only GEGL's buffers are needed: no operations, no swap file, and no remote files. */
     g_setenv("GEGL_PATH", "", TRUE);
     g_setenv("GEGL_SWAP", "RAM", TRUE);
@@ -238,7 +240,11 @@ int main(int argc, char **argv)
     g_setenv("BABL_LUT", "0", TRUE); /* its tables cost more to weigh up than they save */
     gegl_init(NULL, NULL);
 
+#ifdef G_OS_WIN32
+    g_auto(GStrv) arguments = g_win32_get_command_line(); /* argv is not in UTF-8 there */
+#else
     g_auto(GStrv) arguments = g_strdupv(argv);
+#endif
     g_autoptr(GError) error = NULL;
     g_autoptr(StirryRequest) request = stirry_request_parse(&arguments, &error);
     int status = EXIT_SUCCESS;

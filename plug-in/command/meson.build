@@ -11,7 +11,8 @@ command = executable('stirry', 'main.c', link_with: command_parts, dependencies:
   install: true)
 
 manual = executable('manual', 'manual.c', link_with: command_parts, dependencies: host)
-custom_target(input: 'stirry.1.in', output: 'stirry.1', command: [manual, '@INPUT@'], capture: true,
+manual_page = custom_target(input: 'stirry.1.in', output: 'stirry.1',
+  command: [manual, '@INPUT@'], capture: true,
   install: true, install_dir: get_option('mandir') / 'man1')
 settings_page = custom_target(input: 'settings.md.in', output: 'settings.md',
   command: [manual, '@INPUT@'], capture: true, build_by_default: true)

@@ -1,6 +1,7 @@
 /* The GEGL operation stirry:swirl, which GIMP offers as a layer effect. */
 #include "plug-in/pixels.h"
 #include "plug-in/properties.h"
+#include "plug-in/translations.h"
 
 #include <gegl-plugin.h>
 #include <gmodule.h>
@@ -276,6 +277,7 @@ static void stirry_swirl_init(StirrySwirl *self)
 
 static void stirry_swirl_class_init(StirrySwirlClass *class)
 {
+    stirry_bind_translations();
     GObjectClass *object = G_OBJECT_CLASS(class);
     object->set_property = set_property;
     object->get_property = get_property;
