@@ -1,5 +1,11 @@
 subdir('solver')
+if not gimp.found()
+  subdir('systems')
+  subdir_done()
+endif
 subdir('ui')
 subdir('gimp')
 subdir('command')
 subdir('bench')
+subdir('install')
+subdir('systems')
