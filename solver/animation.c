@@ -124,9 +124,8 @@ static gboolean prepare_loop(StirryAnimation *animation, const StirryJob *job, G
 StirryAnimation *stirry_animation_new(const StirryScene *scene, const StirrySettings *settings,
                                       const StirryJob *job, GError **error)
 {
-    g_autoptr(StirryAnimation) animation = g_new0(StirryAnimation, 1);
-    animation->frames = settings->frames;
-    animation->scene = stirry_scene_copy(scene);
+    const StirryAnimation parts = {stirry_scene_copy(scene), settings->frames};
+    g_autoptr(StirryAnimation) animation = g_memdup2(&parts, sizeof parts);
     if (settings->frames == 1)
         return g_steal_pointer(&animation);
 

@@ -86,15 +86,16 @@ static StirryRaster *derive(const StirryRaster *source, gboolean transposed, int
 {
     const int size[] = {source->width, source->height};
     const gboolean inks = babl_get_model_flags(source->format) & BABL_MODEL_FLAG_CMYK;
-    g_autoptr(StirryRaster) raster = g_new(StirryRaster, 1);
-    *raster = (StirryRaster){
-        .profile = source->profile && !inks ? g_bytes_ref(source->profile) : NULL,
+    StirryRaster raster = {
+        .profile = inks ? NULL : source->profile,
         .gamma = source->gamma,
         .dots_per_inch = {source->dots_per_inch[transposed], source->dots_per_inch[!transposed]}};
-    return stirry_raster_allocate(raster, size[transposed], size[!transposed],
-                                  stirry_raster_model(channels), type, error)
-               ? g_steal_pointer(&raster)
-               : NULL;
+    if (!stirry_raster_allocate(&raster, size[transposed], size[!transposed],
+                                stirry_raster_model(channels), type, error))
+        return NULL;
+    if (raster.profile)
+        g_bytes_ref(raster.profile);
+    return g_memdup2(&raster, sizeof raster);
 }
 
 static StirryRaster *converted(const StirryRaster *source, int channels, GError **error)
@@ -193,11 +194,12 @@ static StirryRaster *laid_over_white(const StirryRaster *source, GError **error)
 gboolean stirry_raster_save(const StirryRaster *raster, const StirryCodec *codec, int quality,
                             const char *path, GError **error)
 {
-    g_autoptr(StirryRaster) opaque = NULL;
-    if (babl_format_has_alpha(raster->format) && !codec->holds_alpha)
-        raster = opaque = laid_over_white(raster, error);
+    if (babl_format_has_alpha(raster->format) && !codec->holds_alpha) {
+        g_autoptr(StirryRaster) opaque = laid_over_white(raster, error);
+        return opaque && stirry_raster_save(opaque, codec, quality, path, error);
+    }
     g_autoptr(GString) contents = g_string_new(NULL);
-    return raster && codec->encode(raster, quality, contents, error) &&
+    return codec->encode(raster, quality, contents, error) &&
            g_file_set_contents(path, contents->str, (gssize)contents->len, error);
 }
 

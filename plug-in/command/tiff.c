@@ -76,7 +76,7 @@ static gboolean read_samples(TIFF *tiff, StirryRaster *raster)
                    .row_bytes = tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff),
                    .bytes = bytes};
     if (!bytes || !piece.width || !piece.height)
-        return FALSE;
+        return FALSE; /* NOLINT(clang-analyzer-unix.Malloc): it overlooks g_autofree */
     for (int plane = 0; plane < (planar ? stirry_raster_channels(raster) : 1); plane++)
         for (guint64 top = 0; top < (guint64)raster->height; top += piece.height)
             for (guint64 left = 0; left < (guint64)raster->width; left += piece.width) {
@@ -97,15 +97,16 @@ static gboolean read_as_rgba(TIFF *tiff, StirryRaster *raster)
 {
     const size_t count = (size_t)raster->width * raster->height;
     const int channels = stirry_raster_channels(raster);
-    g_autofree guint32 *pixels = g_try_new(guint32, count);
+    guint32 *pixels = g_try_new(guint32, count);
     /* Asking for the file's own orientation leaves the turning to the caller. */
-    if (!pixels || !TIFFReadRGBAImageOriented(tiff, raster->width, raster->height, pixels,
-                                              short_field(tiff, TIFFTAG_ORIENTATION), TRUE))
-        return FALSE;
-    for (size_t i = 0; i < count; i++)
+    const gboolean done =
+        pixels && TIFFReadRGBAImageOriented(tiff, raster->width, raster->height, pixels,
+                                            short_field(tiff, TIFFTAG_ORIENTATION), TRUE);
+    for (size_t i = 0; done && i < count; i++)
         for (int c = 0; c < channels; c++)
             raster->pixels[i * channels + c] = pixels[i] >> (channels == 2 ? 24 : 8) * c;
-    return TRUE;
+    g_free(pixels);
+    return done;
 }
 
 static const char *sample_type(TIFF *tiff)

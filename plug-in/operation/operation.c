@@ -6,9 +6,6 @@
 #include <gegl-plugin.h>
 #include <gmodule.h>
 
-/* A setting's property is numbered from FIRST_SETTING by its place in the table. */
-enum { PROPERTY_ADVANCED = 1, PROPERTY_ERROR, FIRST_SETTING };
-
 typedef struct {
     GeglOperationFilter parent;
     GHashTable *values; /* a GValue for each GParamSpec that has been set */
@@ -33,7 +30,7 @@ static GType enum_for(const StirrySetting *setting)
     for (int i = 0; i < count; i++)
         values[i] = (GEnumValue){i, _(setting->choices[i].label), setting->choices[i].name};
     g_autofree char *name = g_strconcat("StirrySwirl-", setting->name, NULL);
-    return g_enum_register_static(name, values);
+    return g_enum_register_static(name, values); /* NOLINT(clang-analyzer-unix.Malloc) */
 }
 
 static GParamSpec *property_for(const StirrySetting *setting)
@@ -69,7 +66,7 @@ static GParamSpec *property_for(const StirrySetting *setting)
     }
 }
 
-static void install_settings(GObjectClass *class, gboolean advanced)
+static void add_settings(GPtrArray *properties, gboolean advanced)
 {
     for (const StirrySetting *setting = stirry_setting_table; setting->name; setting++) {
         const gboolean is_main =
@@ -82,24 +79,31 @@ static void install_settings(GObjectClass *class, gboolean advanced)
         GParamSpec *property = property_for(setting);
         if (advanced)
             gegl_param_spec_set_property_key(property, "visible", "advanced");
-        g_object_class_install_property(class, FIRST_SETTING + (setting - stirry_setting_table),
-                                        property);
+        g_ptr_array_add(properties, property);
     }
 }
 
-/* GIMP's dialog has them in this order. */
+/* GIMP's dialog has them in this order. It would show an empty error but for `failed`. */
 static void install_properties(GObjectClass *class)
 {
-    GParamSpec *error = g_param_spec_string("error", _("Error"), _("Why nothing is painted"), "",
-                                            G_PARAM_READWRITE);
+    GParamSpec *error =
+        g_param_spec_string("error", _("Nothing is painted"), _("What is wrong with the settings"),
+                            "", G_PARAM_READWRITE);
+    GParamSpec *failed = g_param_spec_boolean("failed", _("Failed"), _("Whether there is an error"),
+                                              FALSE, G_PARAM_READWRITE);
     gegl_param_spec_set_property_key(error, "error", "true");
-    install_settings(class, FALSE);
-    g_object_class_install_property(class, PROPERTY_ADVANCED,
-                                    g_param_spec_boolean("advanced", _("Show all settings"),
-                                                         _("Changes only the dialog"), FALSE,
-                                                         G_PARAM_READWRITE));
-    install_settings(class, TRUE);
-    g_object_class_install_property(class, PROPERTY_ERROR, error);
+    gegl_param_spec_set_property_key(error, "visible", "failed");
+    gegl_param_spec_set_property_key(failed, "visible", "0");
+    g_autoptr(GPtrArray) properties = g_ptr_array_new();
+    g_ptr_array_add(properties, error);
+    g_ptr_array_add(properties, failed);
+    add_settings(properties, FALSE);
+    g_ptr_array_add(properties,
+                    g_param_spec_boolean("advanced", _("Show all settings"),
+                                         _("Changes only the dialog"), FALSE, G_PARAM_READWRITE));
+    add_settings(properties, TRUE);
+    for (guint i = 0; i < properties->len; i++)
+        g_object_class_install_property(class, i + 1, properties->pdata[i]);
 }
 
 static void free_value(void *value)
@@ -220,7 +224,7 @@ static gboolean show_problem(void *data)
     g_mutex_lock(&self->lock);
     g_autofree char *problem = g_strdup(self->problem ? self->problem : "");
     g_mutex_unlock(&self->lock);
-    g_object_set(self, "error", problem, NULL);
+    g_object_set(self, "error", problem, "failed", *problem != 0, NULL);
     return G_SOURCE_REMOVE;
 }
 
@@ -293,10 +297,11 @@ static void stirry_swirl_class_init(StirrySwirlClass *class)
     operation->threaded = FALSE; /* it has threads of its own */
     class->process = process;
     gegl_operation_class_set_keys(
-        operation, "name", "stirry:swirl", "title", _("Van Gogh Swirl"), "categories", "artistic",
-        "description", _("Turn the layer into a swirling oil painting, and keep it editable"),
-        "license", "GPL3+", "position-dependent", "true", "gimp:menu-path",
-        "<Image>/Filters/Artistic", "gimp:menu-label", _("Van Gogh Swirl (Layer Effect)…"), NULL);
+        operation, "name", "stirry:swirl", "title", _("Van Gogh Swirl Layer Effect"), "categories",
+        "artistic", "description",
+        _("Turn the layer into a swirling oil painting, and keep it editable"), "license", "GPL3+",
+        "position-dependent", "true", "gimp:menu-path", "<Image>/Filters/Artistic",
+        "gimp:menu-label", _("Van Gogh Swirl (Layer Effect)…"), NULL);
 }
 
 G_MODULE_EXPORT const char *g_module_check_init(GModule *module);

@@ -188,7 +188,7 @@ static void go_back(const Traveller *traveller, const GArray *legs, float time,
     Spine spine = spine_of(stroke);
     const StirryPoint home = spine.at[MIDDLE];
     float furthest = 0;
-    for (guint n = legs->len; n-- > 0 && g_array_index(legs, StirryLeg, n).end > time;) {
+    for (int n = (int)legs->len - 1; n >= 0 && g_array_index(legs, StirryLeg, n).end > time; n--) {
         const StirryLeg *leg = &g_array_index(legs, StirryLeg, n);
         StirryPoint steps[JOINTS];
         for (int i = 0; i < JOINTS; i++)

@@ -50,8 +50,8 @@ def measure(values, frames):
 
 def compare(width, height, runs, frames):
     values = photograph(width, height)
-    subprocess.run(["convert", "-size", f"{width}x{height}", "-depth", "8", "rgb:-", FOLDER / "in.jpg"],
-                   input=values.tobytes(), check=True)
+    subprocess.run(["convert", "-size", f"{width}x{height}", "-depth", "8", "rgb:-",
+                    FOLDER / "in.jpg"], input=values.tobytes(), check=True)
     rounds = [measure(values, frames) for _ in range(runs)]
     note(f"{width}×{height}, best of {runs}:")
     for name in rounds[0]:

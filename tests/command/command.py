@@ -112,13 +112,14 @@ def test_depth_channels_and_every_pixel_are_kept():
 
 
 def test_rarer_files_come_out_as_they_look():
-    kinds = {"palette.tif": ["-colors", 50, "-type", "Palette"], "inks.tif": ["-colorspace", "CMYK"],
-             "fax.tif": ["-monochrome", "-compress", "Group4"], "print.jpg": ["-colorspace", "CMYK"],
+    inks = ["-colorspace", "CMYK"]
+    kinds = {"palette.tif": ["-colors", 50, "-type", "Palette"], "inks.tif": inks,
+             "fax.tif": ["-monochrome", "-compress", "Group4"], "print.jpg": inks,
              "progressive.jpg": ["-interlace", "JPEG"], "grey.jpg": ["-colorspace", "Gray"]}
     stirry(*(photo(name, *words) for name, words in kinds.items()), "-o", "out", "--format", "png",
            *UNMOVED)
     for name in kinds:
-        difference = pixels(Path("out", name).with_suffix(".png")) - pixels(name, "-colorspace", "sRGB")
+        difference = pixels(f"out/{name[:-4]}.png") - pixels(name, "-colorspace", "sRGB")
         assert abs(difference).mean() < 2 * 257, (name, abs(difference).mean() / 257)
 
 
@@ -148,7 +149,8 @@ def test_every_orientation_of_a_tiff_comes_out_upright():
                for name in names for kind in ("TrueColor", "Palette")]
     stirry(*sources, "-o", "out", *UNMOVED)
     for name in sources:
-        assert abs(pixels(f"out/{name}", "-auto-orient") - pixels(name, "-auto-orient")).max() <= 257
+        assert describe(f"out/{name}", "%[orientation]") == "TopLeft"
+        assert abs(pixels(f"out/{name}") - pixels(name, "-auto-orient")).max() <= 257
 
 
 def test_the_eight_exif_orientations_come_out_upright():
@@ -231,7 +233,8 @@ def test_a_wrong_request_is_named_and_nothing_is_written():
     before = files()
     for words, status, named in [
             (["sede=3"], 2, "sede"), (["hold=1.5"], 2, "1.5"), (["flow=swirl"], 2, "swirls"),
-            (["hold=nan"], 2, "hold"), (["--preset", "monet"], 2, "monet"), (["--fast"], 2, "--fast"),
+            (["hold=nan"], 2, "hold"), (["--preset", "monet"], 2, "monet"),
+            (["--fast"], 2, "--fast"), (["--format", "gif"], 2, "gif"),
             (["--threads", 0], 2, "--threads"), (["--quality", 101], 2, "101"),
             (["--gestures", "moves"], 2, "line 2"), (["--mask", "absent.png"], 2, "absent.png"),
             (["frames=4", "--frame-range", "3-5"], 2, "3-5"), (["-o", "out.gif"], 2, "out.gif"),

@@ -15,7 +15,8 @@ RGBA = "R'G'B'A u8"
 
 
 def export(image, name):
-    assert Gimp.file_save(Mode.NONINTERACTIVE, image, Gio.File.new_for_path(str(FOLDER / name)), None)
+    file = Gio.File.new_for_path(str(FOLDER / name))
+    assert Gimp.file_save(Mode.NONINTERACTIVE, image, file, None)
     return FOLDER / name
 
 
@@ -163,5 +164,6 @@ def test_frames_are_exported_as_gif_and_webp():
         config.set_property("file", Gio.File.new_for_path(str(FOLDER / f"loop.{kind}")))
         config.set_property(switch, True)
         assert procedure.run(config).index(0) == Status.SUCCESS
-        told = subprocess.check_output(["identify", "-format", "%Wx%H %T,", FOLDER / f"loop.{kind}"])
+        told = subprocess.check_output(["identify", "-format", "%Wx%H %T,", f"loop.{kind}"],
+                                       cwd=FOLDER)
         assert told == b"240x160 4," * 5, told

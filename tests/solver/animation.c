@@ -134,7 +134,7 @@ static void test_kept_obstacles_keep_their_bytes(void)
     g_autoptr(StirryPicture) picture = scenery_picture(scenery_landscape, WIDTH, HEIGHT);
     guint8 *mask = g_malloc(BYTES / 4);
     for (int i = 0; i < BYTES / 4; i++)
-        mask[i] = hypot(i % WIDTH - 100, i / WIDTH - 50) < 20 ? 255 : 0;
+        mask[i] = abs(i % WIDTH - 100) + abs(i / WIDTH - 50) < 25 ? 255 : 0;
     picture->selection = g_bytes_new_take(mask, BYTES / 4);
     static const char *const cases[] = {"paint-obstacles=false", "paint-obstacles=false loop=true",
                                         "brushwork=0", "brushwork=0 loop=true"};
