@@ -87,10 +87,11 @@ def main():
                      env=environment, stdout=log, stderr=log)
         with contextlib.suppress(subprocess.TimeoutExpired):
             gimp.wait(PATIENCE_SECONDS)
-        print((folder / "report").read_text(), end="")
+        report = (folder / "report").read_text()
+        print(report, end="")
         if gimp.returncode != 0:
             sys.stderr.write((folder / "log").read_text(errors="replace"))
-        return gimp.returncode != 0
+        return gimp.returncode != 0 or "\nnot ok " in report
 
 
 sys.exit(main())
