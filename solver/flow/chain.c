@@ -74,11 +74,63 @@ void stirry_chain_trace(const StirryChain *chain, int count, StirryReading readi
 /* Detail in paint that is squeezed this many times over is lost in the filter anyway. */
 static const float UNSEEN_SQUEEZE = 12;
 
-static void folded_values(const void *chain, StirryReading reading, const StirryPoints *at,
+/* Origins this many nodes apart, within one cell, belong to unrelated paint. */
+static const float UNRELATED_NODES = 36;
+
+typedef struct {
+    const StirryChain *chain;
+    int count;
+    float spacing;
+} Fold;
+
+/* Returns the node nearest to `position` or, with `phase` ½, the middle of its cell. */
+static inline float on_grid(float position, float spacing, float phase)
+{
+    return ((float)stirry_floor(position * (1 / spacing) + 1 - phase) + phase - 0.5f) * spacing;
+}
+
+/* Where paint is mixed more finely than the nodes, interpolation would average its origins, and
+ * fold after fold draw them all to the picture's middle. There the nearest node's is taken. */
+static void keep_origins_apart(const Fold *fold, StirryReading reading, const StirryPoints *at,
+                               StirryMapValues *values)
+{
+    const float spacing = fold->spacing;
+    StirryMapValues step;
+    stirry_map_read(fold->chain->maps[1], reading, at, STIRRY_SHIFT_CHANNELS, &step);
+    StirryPoints probes[2]; /* the nearest node, and the middle of the cell */
+    float dx[2][STIRRY_BATCH], dy[2][STIRRY_BATCH];
+    const int count = at->count;
+    for (int k = 0; k < 2; k++) {
+        probes[k].count = count;
+#pragma omp simd
+        for (int i = 0; i < count; i++) {
+            probes[k].x[i] =
+                on_grid(at->x[i] + step.of[STIRRY_SHIFT_X][i], spacing, 0.5f * (float)k);
+            probes[k].y[i] =
+                on_grid(at->y[i] + step.of[STIRRY_SHIFT_Y][i], spacing, 0.5f * (float)k);
+        }
+        stirry_chain_trace(fold->chain, 1, reading, &probes[k], dx[k], dy[k]);
+    }
+    float *x = values->of[STIRRY_SHIFT_X], *y = values->of[STIRRY_SHIFT_Y];
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        const float node_x = probes[0].x[i] + dx[0][i] - at->x[i];
+        const float node_y = probes[0].y[i] + dy[0][i] - at->y[i];
+        const float apart = fabsf(dx[0][i] - dx[1][i]) + fabsf(dy[0][i] - dy[1][i]) +
+                            fabsf(node_x - x[i]) + fabsf(node_y - y[i]);
+        x[i] = apart > UNRELATED_NODES * spacing ? node_x : x[i];
+        y[i] = apart > UNRELATED_NODES * spacing ? node_y : y[i];
+    }
+}
+
+static void folded_values(const void *data, StirryReading reading, const StirryPoints *at,
                           StirryMapValues *values)
 {
-    stirry_chain_trace(chain, 2, reading, at, values->of[STIRRY_SHIFT_X],
+    const Fold *fold = data;
+    stirry_chain_trace(fold->chain, fold->count, reading, at, values->of[STIRRY_SHIFT_X],
                        values->of[STIRRY_SHIFT_Y]);
+    if (fold->count == 2 && stirry_map_channels(fold->chain->maps[1]) == STIRRY_SHIFT_CHANNELS)
+        keep_origins_apart(fold, reading, at, values);
 }
 
 static StirryBox shifted_bounds(const StirryPoints *at, const StirryMapValues *values)
@@ -97,7 +149,7 @@ static float longer_side(StirryBox box)
 
 static gboolean folded_has_detail(const void *data, StirryReading reading, StirryBox box)
 {
-    const StirryChain *chain = data;
+    const StirryChain *chain = ((const Fold *)data)->chain;
     StirryPoints probes;
     probes.count = 4;
     for (int i = 0; i < probes.count; i++) {
@@ -113,7 +165,7 @@ static gboolean folded_has_detail(const void *data, StirryReading reading, Stirr
                                 stirry_box_grown(before, longer_side(before) / 4)))
             return FALSE;
     }
-    folded_values(chain, coarser, &probes, &values);
+    folded_values(data, coarser, &probes, &values);
     return longer_side(shifted_bounds(&probes, &values)) < UNSEEN_SQUEEZE * longer_side(box);
 }
 
@@ -127,7 +179,7 @@ void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *jo
                                     .values = folded_values,
                                     .detailed = {maps[0], maps[1]},
                                     .has_detail = folded_has_detail,
-                                    .data = chain};
+                                    .data = &(Fold){chain, 2, spacing}};
         StirryMap *folded = stirry_map_written(maps[0], &fold, job);
         stirry_map_unref(maps[0]);
         stirry_map_unref(maps[1]);
@@ -140,9 +192,7 @@ void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *jo
 static void summary_values(const void *data, StirryReading reading, const StirryPoints *at,
                            StirryMapValues *values)
 {
-    const StirryChain *chain = data;
-    stirry_chain_trace(chain, chain->count, (StirryReading){0, reading.level}, at,
-                       values->of[STIRRY_SHIFT_X], values->of[STIRRY_SHIFT_Y]);
+    folded_values(data, (StirryReading){0, reading.level}, at, values);
 }
 
 StirryMap *stirry_chain_summary(const StirryChain *chain, float spacing, const StirryJob *job)
@@ -151,6 +201,6 @@ StirryMap *stirry_chain_summary(const StirryChain *chain, float spacing, const S
                                    .spacing = {spacing, spacing},
                                    .channels = STIRRY_SHIFT_CHANNELS,
                                    .values = summary_values,
-                                   .data = chain};
+                                   .data = &(Fold){chain, chain->count, spacing}};
     return stirry_map_written(chain->maps[0], &rewrite, job);
 }

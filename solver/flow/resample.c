@@ -36,6 +36,11 @@ typedef struct {
     float xx, xy, yy;
 } Moments;
 
+static inline float squared(float x)
+{
+    return x * x;
+}
+
 static inline Moments with_step(Moments sum, float x, float y)
 {
     return (Moments){sum.xx + x * x, sum.xy + x * y, sum.yy + y * y};
@@ -65,7 +70,12 @@ static inline void find_footprints(const Block *block, int y, const StirryOrigin
         m = with_step(m, size + dx - row->dx[i], dy - row->dy[i]);
         m = with_step(m, below->dx[i + 1] - dx, size + below->dy[i + 1] - dy);
         m = with_step(m, dx - above->dx[i + 1], size + dy - above->dy[i + 1]);
-        const float a = 0.5f * m.xx, b = 0.5f * m.xy, c = 0.5f * m.yy;
+        /* Where the steps on either side disagree, paint is mixed more finely than pixels show. */
+        const float mixed = 0.5f * (squared(row->dx[i + 2] + row->dx[i] - 2 * dx) +
+                                    squared(row->dy[i + 2] + row->dy[i] - 2 * dy) +
+                                    squared(below->dx[i + 1] + above->dx[i + 1] - 2 * dx) +
+                                    squared(below->dy[i + 1] + above->dy[i + 1] - 2 * dy));
+        const float a = 0.5f * m.xx + mixed, b = 0.5f * m.xy, c = 0.5f * m.yy + mixed;
         const float spread = stirry_length(0.5f * (a - c), b), mean = 0.5f * (a + c);
         out->major[i] = sqrtf(mean + spread);
         out->minor[i] = sqrtf(stirry_max(mean - spread, 0));

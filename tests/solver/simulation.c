@@ -204,6 +204,28 @@ static void paint_stays_on_the_streamlines_of_a_steady_flow(void)
     g_assert_cmpfloat_with_epsilon(v->values[32 * 64 + 32], 31.5 / 64, 0.001);
 }
 
+/* Well mixed paint has the picture's mean colour, which is not that of its middle. */
+static void long_stirring_keeps_the_mean_colour(void)
+{
+    const StirryJob job = stirry_job_default(1);
+    g_autoptr(StirryPicture) picture = canvas_noise(240, 160);
+    for (int y = 0; y < 160; y++)
+        for (int x = 0; x < 240; x++)
+            *stirry_picture_pixel(picture, x, y) = abs(x - 120) < 60 && abs(y - 80) < 40 ? 240 : 0;
+    g_autoptr(GString) text = g_string_new("stir");
+    for (int i = 0; i < 1800; i++)
+        g_string_append_printf(text, " %.3f,%.3f,%.1f", 0.5 + 0.4 * sin(0.13 * i),
+                               0.5 + 0.4 * sin(0.21 * i), i / 10.0);
+    g_autoptr(StirrySettings) settings = canvas_settings("resolution=32");
+    g_autoptr(StirrySimulation) simulation = canvas_play(picture, settings, text->str, &job);
+    g_autoptr(GBytes) pixels = canvas_pixels(picture, simulation);
+    const guint8 *bytes = g_bytes_get_data(pixels, NULL);
+    double sum = 0;
+    for (int i = 0; i < 240 * 160; i++)
+        sum += bytes[4 * i];
+    g_assert_cmpfloat_with_epsilon(sum / (240 * 160), 60, 30);
+}
+
 static void damage_and_the_overlay_follow_the_brush(void)
 {
     const StirryJob job = stirry_job_default(1);
@@ -241,5 +263,7 @@ int main(int argc, char **argv)
                     paint_stays_on_the_streamlines_of_a_steady_flow);
     g_test_add_func("/simulation/damage-and-the-overlay-follow-the-brush",
                     damage_and_the_overlay_follow_the_brush);
+    g_test_add_func("/simulation/long-stirring-keeps-the-mean-colour",
+                    long_stirring_keeps_the_mean_colour);
     return g_test_run();
 }
