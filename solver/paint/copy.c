@@ -16,21 +16,21 @@ static void add_pixels(const StirryPicture *picture, int x, int y, int count, fl
                        Pixel *restrict sums)
 {
     enum { BATCH = 256 };
-    Pixel batch[BATCH];
+    float batch[4 * BATCH];
     for (int done = 0; done < count; done += BATCH) {
         const int taken = MIN(BATCH, count - done);
-        stirry_pixels_to_float(picture->depth, stirry_picture_pixel(picture, x + done, y),
-                               (float *)batch, taken);
-        for (int i = 0; picture->has_alpha && i < taken; i++) {
-            const float alpha = stirry_unit(batch[i][3]);
-            batch[i][3] = 1;
-            batch[i] *= alpha;
+        stirry_pixels_to_float(picture->depth, stirry_picture_pixel(picture, x + done, y), batch,
+                               taken);
+        for (int i = 0; picture->has_alpha && i < 4 * taken; i += 4) {
+            const float alpha = batch[i + 3] =
+                stirry_unit(batch[i + 3]); /* NOLINT(*CallAndMessage): just written */
+            for (int c = 0; c < 3; c++)
+                batch[i + c] *= alpha;
         }
         float *restrict to = (float *)(sums + done);
-        const float *from = (const float *)batch;
 #pragma omp simd
         for (int i = 0; i < 4 * taken; i++)
-            to[i] += share * from[i];
+            to[i] += share * batch[i];
     }
 }
 

@@ -123,7 +123,7 @@ STIRRY_KERNEL(compare_rows, Comparing)
 {
     const StirryDraft *draft = work->draft;
     const int width = draft->shape.width, padded = draft->columns * STIRRY_BLOCK_SIDE;
-    g_autofree float *drafted = g_new(float, 3 * padded);
+    float *drafted = g_new0(float, 3 * padded);
     for (int y = begin; y < end; y++) {
         for (int c = 0; c < 3; c++)
             for (int x = 0; x < padded; x += STIRRY_BLOCK_SIDE)
@@ -138,6 +138,7 @@ STIRRY_KERNEL(compare_rows, Comparing)
             error[x] = copysignf(stirry_lab_distance(wanted, has), wanted.l - has.l);
         }
     }
+    g_free(drafted);
 }
 
 StirryGrid *stirry_draft_error(const StirryDraft *draft, const StirryColours *picture, float sigma,

@@ -160,7 +160,7 @@ STIRRY_KERNEL(prime_rows, Priming)
     spin_threads(&weft, 3, surface->area.y, surface->pixels_per_unit);
 
     /* The two rows of cells around a row of pixels, widened to pixels. */
-    float widened[2][4][SIDE], wash[4][SIDE], tooth[SIDE], height[SIDE];
+    float widened[2][4][SIDE] = {0}, wash[4][SIDE] = {0}, tooth[SIDE], height[SIDE];
     for (int y = begin, widened_row = -1; y < end; y++) {
         const StirryGridTap row_tap = tap_at(work, 0, y);
         if (row_tap.top_left / columns != widened_row) {

@@ -13,7 +13,7 @@ StirryPatches stirry_patches_find(const StirryGrid *grid, float level, const Sti
         stirry_obstacles_new(mask, grid->width, grid->height, FALSE);
 
     const StirryPatches found = {g_array_new(FALSE, TRUE, sizeof(StirryPatch)), g_new(int, count)};
-    g_autofree guint *number_of_region = g_new0(guint, count);
+    guint *number_of_region = g_new0(guint, count);
     for (int i = 0; i < count; i++) {
         found.of_cell[i] = -1;
         if (!marks[i])
@@ -32,6 +32,7 @@ StirryPatches stirry_patches_find(const StirryGrid *grid, float level, const Sti
         patch->centre.y = stirry_mix(patch->centre.y, at.y, share);
         patch->weight = stirry_mix(patch->weight, weights->values[i], share);
     }
+    g_free(number_of_region);
     return found;
 }
 

@@ -20,7 +20,7 @@ STIRRY_KERNEL(light_rows, Lighting)
     const StirrySurface *surface = work->surface;
     const StirryPoint light = work->light;
     const float depth = stirry_length(light.x, light.y);
-    float heights[3][STIRRY_SURFACE_SIDE], colour[3][STIRRY_SURFACE_SIDE];
+    float heights[3][STIRRY_SURFACE_SIDE] = {0}, colour[3][STIRRY_SURFACE_SIDE] = {0};
     read_row(surface, surface->blocks->height, begin, heights[begin % 3]);
     read_row(surface, surface->blocks->height, begin + 1, heights[(begin + 1) % 3]);
     for (int y = begin; y < end; y++) {

@@ -82,9 +82,9 @@ int stirry_find_seeds(const StirryLattice *lattice, int row, StirrySeed *seeds)
                             ? 0.45f / (settings->contours + 1e-9f)
                             : 0.5f * lattice->layer->missing * stirry_exp(1 - 2 * settings->detail);
     const StirryGrid *grid = contours ? lattice->guide->edge : lattice->error;
-    g_autofree float *peaks = grid ? g_new0(float, grid->width) : NULL;
-    g_autofree int *rows = grid ? g_new0(int, grid->width) : NULL;
-    const Strip strip = {grid, peaks, rows};
+    const Strip strip = {grid, g_new0(float, grid ? grid->width : 0),
+                         g_new0(int, grid ? grid->width : 0)};
+    const float *peaks = strip.peaks;
     if (grid)
         read_strip(&strip, top, pitch);
 
@@ -96,7 +96,7 @@ int stirry_find_seeds(const StirryLattice *lattice, int row, StirrySeed *seeds)
         if (grid && peaks[peak] < least)
             continue;
         const uint32_t key = stirry_hash(row_key, (uint32_t)column);
-        const StirrySeed seed = {grid ? stirry_grid_centre(grid, peak, rows[peak])
+        const StirrySeed seed = {grid ? stirry_grid_centre(grid, peak, strip.rows[peak])
                                       : (StirryPoint){left + pitch * stirry_random(key, 0),
                                                       top + pitch * stirry_random(key, 1)},
                                  key};
@@ -104,5 +104,7 @@ int stirry_find_seeds(const StirryLattice *lattice, int row, StirrySeed *seeds)
             wanted(lattice, seed, grid ? peaks[peak] / least : 0))
             seeds[count++] = seed;
     }
+    g_free(strip.peaks);
+    g_free(strip.rows);
     return count;
 }
