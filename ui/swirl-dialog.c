@@ -6,7 +6,7 @@
 #include "ui/widgets.h"
 #include "ui/window.h"
 
-enum { CLICK_SLOP = 5, RETRY_US = 16000 };
+enum { CLICK_SLOP = 5, RETRY_US = 16000, PATIENCE_MS = 200 };
 
 typedef struct {
     StirryPicture *picture;
@@ -23,6 +23,9 @@ typedef struct {
     StirryScene *shown; /* for its lights */
     GArray *trail;      /* of StirryPoint: the drag under way, or waiting to be painted */
     gboolean touching, dragged;
+
+    guint patience;     /* runs while the painting under way may yet finish */
+    gboolean overtaken; /* the settings have changed since that began */
 
     struct {
         StirrySettings *wanted; /* NULL once it has been tried */
@@ -44,6 +47,12 @@ static void clear_trail(Dialog *self)
         return;
     g_array_set_size(self->trail, 0);
     gtk_widget_queue_draw(GTK_WIDGET(canvas_of(self)));
+}
+
+static void picture_shown(Dialog *self)
+{
+    g_clear_handle_id(&self->patience, g_source_remove);
+    clear_trail(self);
 }
 
 static void scene_made(void *owner, void *scene)
@@ -119,15 +128,29 @@ static void want(void *owner, void *settings)
 
 /* --- Changes, and taking them back --- */
 
-static void show_settings(Dialog *self)
+static void post_settings(Dialog *self, gboolean interrupt)
 {
-    /* Frames that differ only in their last stage come quickly, so let them follow the slider. */
-    const gboolean interrupt =
-        !self->last_changed || self->last_changed->stage < STIRRY_STAGE_RENDER;
+    self->overtaken = !interrupt;
     stirry_worker_post(stirry_preview_worker(self->preview),
                        (StirryTask){want, self, stirry_settings_copy(self->settings),
                                     (GDestroyNotify)stirry_settings_free},
                        interrupt);
+}
+
+static void lose_patience(void *owner)
+{
+    Dialog *self = owner;
+    self->patience = 0;
+    if (self->overtaken)
+        post_settings(self, TRUE);
+}
+
+static void show_settings(Dialog *self)
+{
+    /* Were every change to restart a quick painting, a moving slider would show nothing. */
+    post_settings(self, !self->patience);
+    if (!self->patience)
+        self->patience = g_timeout_add_once(PATIENCE_MS, lose_patience, self);
     stirry_gallery_refresh(self->gallery);
     gtk_widget_set_sensitive(self->window->undo, self->present > 0);
     gtk_widget_set_sensitive(self->window->redo, self->present + 1 < self->history->len);
@@ -284,7 +307,7 @@ static void fill_window(Dialog *self)
     g_signal_connect_swapped(window->redo, "clicked", G_CALLBACK(redo), self);
     g_signal_connect_swapped(window->reset, "clicked", G_CALLBACK(reset), self);
     g_signal_connect_swapped(canvas_of(self), "touched", G_CALLBACK(touched), self);
-    g_signal_connect_swapped(canvas_of(self), "shown", G_CALLBACK(clear_trail), self);
+    g_signal_connect_swapped(canvas_of(self), "shown", G_CALLBACK(picture_shown), self);
     g_signal_connect_after(canvas_of(self), "draw", G_CALLBACK(draw_trail), self);
 }
 
@@ -305,6 +328,7 @@ StirryScene *stirry_swirl_dialog_run(const StirrySubject *subject, StirrySetting
     show_settings(&self);
     const gboolean accepted = stirry_window_run(self.window);
 
+    g_clear_handle_id(&self.patience, g_source_remove);
     g_signal_handlers_disconnect_by_data(canvas_of(&self), &self);
     stirry_window_free(self.window);
     stirry_preview_free(self.preview, FALSE);

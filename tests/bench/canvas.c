@@ -1,5 +1,6 @@
 /* Replays a stir on a 24 MP photograph through the real canvas, with the hand's own timing, and
- * reports the time from each new frame on the screen to the next. */
+ * reports the time from each new frame on the screen to the next. Arguments: PHOTOGRAPH WIDTH
+ * HEIGHT. */
 #include "ui/stirring.h"
 
 enum { POINTER_INTERVAL_MS = 8 };
@@ -135,7 +136,9 @@ int main(int argc, char **argv)
     g_signal_connect_swapped(bench.canvas, "shown", G_CALLBACK(shown), &bench);
 
     GtkWidget *window = gtk_window_new(GTK_WINDOW_TOPLEVEL);
-    gtk_widget_set_size_request(GTK_WIDGET(bench.canvas), 1280, 800);
+    const int width = (int)g_ascii_strtoll(argv[2], NULL, 10),
+              height = (int)g_ascii_strtoll(argv[3], NULL, 10);
+    gtk_widget_set_size_request(GTK_WIDGET(bench.canvas), width, height);
     gtk_container_add(GTK_CONTAINER(window), GTK_WIDGET(bench.canvas));
     gtk_widget_show_all(window);
     g_signal_connect_swapped(gtk_widget_get_frame_clock(window), "after-paint", G_CALLBACK(painted),
@@ -145,9 +148,9 @@ int main(int argc, char **argv)
 
     g_array_sort(intervals, ascending);
     const double *sorted = (const double *)intervals->data, median = sorted[intervals->len / 2];
-    g_print("stirring 6000x4000 on a 1280x800 canvas, %u frames: median %.1f ms (%.0f a second), "
+    g_print("stirring 6000x4000 on a %dx%d canvas, %u frames: median %.1f ms (%.0f a second), "
             "99th percentile %.1f ms, longest %.1f ms\n",
-            intervals->len, median, 1000 / median, sorted[intervals->len * 99 / 100],
+            width, height, intervals->len, median, 1000 / median, sorted[intervals->len * 99 / 100],
             sorted[intervals->len - 1]);
     return 0;
 }

@@ -1,3 +1,5 @@
+sample = files('../../docs/sample.jpg')
+
 benchmark('fluid', executable('bench-fluid', 'fluid.c', fluid_tank, dependencies: solver))
 
 bench_warp = executable('bench-warp', 'warp.c', link_with: canvas, dependencies: host_needs)
@@ -10,10 +12,21 @@ benchmark('calls', python, args: [launch, plug_in, files('calls.py')], env: {'BA
   timeout: 700)
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
-benchmark('canvas', xvfb_run,
-  args: ['--auto-servernum', '--server-args=-screen 0 1400x900x24',
-    executable('bench-canvas', 'canvas.c', dependencies: live_canvas), files('../../docs/sample.jpg')],
-  env: {'NO_AT_BRIDGE': '1', 'GDK_BACKEND': 'x11', 'MALLOC_PERTURB_': '0'}, timeout: 120)
+bench_canvas = executable('bench-canvas', 'canvas.c', dependencies: live_canvas)
+foreach size : [['1280', '800'], ['1920', '1080']]
+  benchmark('canvas-' + size[0], xvfb_run,
+    args: ['--auto-servernum', '--server-args=-screen 0 2000x1200x24', bench_canvas, sample, size],
+    env: {'NO_AT_BRIDGE': '1', 'GDK_BACKEND': 'x11', 'MALLOC_PERTURB_': '0'}, timeout: 120)
+endforeach
+
+benchmark('dialog', python, args: [launch, plug_in, files('dialog.py'), '--screen', '1366x768'],
+  env: {'MALLOC_PERTURB_': '0'}, timeout: 700)
+
+# It counts the time spent in work that threads can share.
+bench_engine = executable('bench-engine', 'engine.c', link_args: '-Wl,--wrap=stirry_run',
+  dependencies: [solver, dependency('gdk-pixbuf-2.0', include_type: 'system')],
+  build_by_default: host_machine.system() == 'linux')
+benchmark('engine', bench_engine, args: sample, env: {'MALLOC_PERTURB_': '0'}, timeout: 1200)
 
 benchmark('hosts', python, args: [launch, plug_in, files('hosts.py')], env: all_hosts,
   depends: [command, operation], timeout: 700)
