@@ -6,6 +6,8 @@
 /* How far brisk paint goes in a round, in picture units. A blend of two copies can bear less. */
 static const float stroke_travel = 0.06f, picture_travel = 0.05f;
 
+enum { ASTIR_CELLS = 96 };
+
 struct StirryAnimation {
     StirryScene *scene;
     int frames;
@@ -14,6 +16,8 @@ struct StirryAnimation {
     StirryDrift *drift;       /* NULL without strokes */
     StirryCurrent current;    /* of a loop */
     StirryPicture *still;     /* the scene drawn, for a loop without strokes; or NULL */
+    StirryPicture *first;     /* the first frame with strokes that was asked for, drawn; or NULL */
+    StirryGrid *first_astir;
 };
 
 static StirryPlayback *play_from_start(StirryAnimation *animation, const StirryJob *job,
@@ -145,6 +149,8 @@ StirryAnimation *stirry_animation_new(const StirryScene *scene, const StirrySett
 
 void stirry_animation_free(StirryAnimation *animation)
 {
+    g_clear_pointer(&animation->first, stirry_picture_unref);
+    stirry_grid_free(animation->first_astir);
     g_clear_pointer(&animation->still, stirry_picture_unref);
     g_clear_pointer(&animation->drift, stirry_drift_free);
     stirry_current_clear(&animation->current);
@@ -152,6 +158,30 @@ void stirry_animation_free(StirryAnimation *animation)
     stirry_simulation_free(animation->start);
     stirry_scene_unref(animation->scene);
     g_free(animation);
+}
+
+/* Where no stroke travels, and the photograph does not show, one drawing serves every frame. */
+static gboolean move_strokes(StirryAnimation *animation, StirryScene *frame, float time,
+                             const StirryJob *job, GError **error)
+{
+    g_autoptr(StirryGrid) astir = animation->first
+                                      ? stirry_grid_copy(animation->first_astir)
+                                      : stirry_grid_new(frame->picture->extent, ASTIR_CELLS);
+    stirry_painting_unref(frame->painting);
+    frame->painting = stirry_drift_painting(animation->drift, time, astir, job);
+    if (animation->playback)
+        return TRUE;
+    if (!animation->first) {
+        g_autoptr(StirryPicture) drawn = draw_still(frame, job, error);
+        if (!drawn || stirry_job_cancelled(job, error))
+            return FALSE;
+        animation->first = g_steal_pointer(&drawn);
+        animation->first_astir = g_steal_pointer(&astir);
+        astir = stirry_grid_new_like(animation->first_astir);
+    }
+    frame->earlier = stirry_picture_ref(animation->first);
+    frame->astir = g_steal_pointer(&astir);
+    return TRUE;
 }
 
 StirryScene *stirry_animation_frame(StirryAnimation *animation, int index, const StirryJob *job,
@@ -163,10 +193,8 @@ StirryScene *stirry_animation_frame(StirryAnimation *animation, int index, const
     if (index == steps)
         return g_steal_pointer(&frame);
     const double time = (double)index / steps;
-    if (animation->drift) {
-        stirry_painting_unref(frame->painting);
-        frame->painting = stirry_drift_painting(animation->drift, (float)time, job);
-    }
+    if (animation->drift && !move_strokes(animation, frame, (float)time, job, error))
+        return NULL;
     if (animation->still) {
         stirry_picture_unref(frame->picture);
         frame->picture = stirry_picture_ref(animation->still);

@@ -1,4 +1,5 @@
 /* Drawing a scene, tile by tile. */
+#include "solver/paint/drift.h"
 #include "solver/scene-private.h"
 
 enum { SIDE = STIRRY_SURFACE_SIDE, YIELD = STIRRY_SURFACE_YIELD, TILES_IN_A_RUN = 4 };
@@ -172,6 +173,25 @@ static void cut_piece(int *start, int *length, int piece, int index)
     *length = end - *start;
 }
 
+/* Returns FALSE if the tile is not as it was in an earlier frame. */
+static gboolean copy_from_earlier(const Rendering *work, StirryRect tile, float pixels_per_unit)
+{
+    const StirryPicture *earlier = work->scene->earlier;
+    if (!earlier || work->view.scale != 1 || tile.x < 0 || tile.y < 0 ||
+        tile.x + tile.width > earlier->width || tile.y + tile.height > earlier->height)
+        return FALSE;
+    const StirryGrid *astir = work->scene->astir;
+    const StirryRect cells = stirry_grid_cells_in(astir, box_around(tile, pixels_per_unit));
+    for (int y = cells.y; y < cells.y + cells.height; y++)
+        for (int x = cells.x; x < cells.x + cells.width; x++)
+            if (stirry_grid_row(astir, y)[x] > 0)
+                return FALSE;
+    for (int y = tile.y; y < tile.y + tile.height; y++)
+        memcpy(destination(work, tile.x, y), stirry_picture_pixel(earlier, tile.x, y),
+               (size_t)tile.width * stirry_depth_pixel_bytes(earlier->depth));
+    return TRUE;
+}
+
 static void paint_run(const Rendering *work, StirryRect run)
 {
     const StirryPainting *painting = work->scene->painting;
@@ -190,6 +210,8 @@ static void paint_run(const Rendering *work, StirryRect run)
     for (int i = 0; i < count_pieces(run.x, run.width, YIELD); i++) {
         StirryRect tile = run;
         cut_piece(&tile.x, &tile.width, YIELD, i);
+        if (copy_from_earlier(work, tile, pixels_per_unit))
+            continue;
         paint_tile(work, tile, in_tile,
                    stirry_painting_find(painting, box_around(tile, pixels_per_unit), in_run, count,
                                         in_tile),

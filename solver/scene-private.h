@@ -17,9 +17,13 @@ struct StirryScene {
     StirryGuide *guide; /* NULL without brushwork, as is the painting */
     StirryPainting *painting;
     StirryRound round; /* in a frame of a loop without strokes, it is drawn instead of the motion */
+    /* In a frame with strokes: an earlier one as drawn, and where this may differ. Both or neither.
+     */
+    StirryPicture *earlier;
+    StirryGrid *astir;
 };
 
-/* Returns a scene that shares every stage with `scene`, which is no such frame. */
+/* Returns a scene that shares every stage with `scene`, which is no animation's frame. */
 StirryScene *stirry_scene_copy(const StirryScene *scene);
 /* Returns the paint before any gesture, and gives the scene the stages that that takes. */
 StirrySimulation *stirry_scene_start_simulation(StirryScene *scene, const StirryJob *job,

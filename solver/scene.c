@@ -136,6 +136,8 @@ StirryScene *stirry_scene_ref(StirryScene *scene)
 static void clear(void *data)
 {
     StirryScene *scene = data;
+    g_clear_pointer(&scene->earlier, stirry_picture_unref);
+    stirry_grid_free(scene->astir);
     stirry_round_clear(&scene->round);
     g_clear_pointer(&scene->painting, stirry_painting_unref);
     g_clear_pointer(&scene->guide, stirry_guide_unref);

@@ -258,15 +258,28 @@ STIRRY_KERNEL(place_travellers, Moment)
     }
 }
 
-StirryPainting *stirry_drift_painting(const StirryDrift *drift, float time, const StirryJob *job)
+static void mark(StirryGrid *grid, StirryBox box)
+{
+    const StirryRect cells = stirry_grid_cells_in(grid, box);
+    for (int y = cells.y; y < cells.y + cells.height; y++)
+        for (int x = cells.x; x < cells.x + cells.width; x++)
+            stirry_grid_row(grid, y)[x] = 1;
+}
+
+StirryPainting *stirry_drift_painting(const StirryDrift *drift, float time, StirryGrid *astir,
+                                      const StirryJob *job)
 {
     const guint most = 2 * drift->travellers->len;
     GArray *strokes = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(StirryStroke)), most);
     const Moment work = {drift, time, (StirryStroke *)strokes->data};
     stirry_run(job, &place_travellers, &work, (int)drift->travellers->len, 256);
     guint count = 0;
-    for (guint i = 0; i < most; i++)
-        if (work.strokes[i].opacity > 0)
-            work.strokes[count++] = work.strokes[i];
+    for (guint i = 0; i < most; i++) {
+        if (work.strokes[i].opacity <= 0)
+            continue;
+        if (g_array_index(drift->travellers, Traveller, i / 2).moves)
+            mark(astir, stirry_stroke_box(&work.strokes[i]));
+        work.strokes[count++] = work.strokes[i];
+    }
     return stirry_painting_with_strokes(drift->painting, g_array_set_size(strokes, count));
 }

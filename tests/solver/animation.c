@@ -116,6 +116,25 @@ static void test_any_job_makes_the_same_frames(void)
     }
 }
 
+/* Large enough for some tiles to be copied from the first frame. */
+static void test_a_frame_alone_is_the_frame_in_its_turn(void)
+{
+    const StirryJob job = stirry_job_default(0);
+    const StirryView view = {{0, 0, 900, 600}, 1};
+    g_autoptr(StirryPicture) picture = scenery_picture(scenery_landscape, 900, 600);
+    g_autoptr(StirryScene) scene = scenery_scene(picture, "frames=4 loop=true", NULL, &job);
+    g_autoptr(GPtrArray) drawn = g_ptr_array_new_with_free_func(g_free);
+    for (int first = 0; first <= 2; first += 2) {
+        g_autoptr(StirryAnimation) animation =
+            stirry_animation_new(scene, scene->settings, &job, NULL);
+        for (int i = first; i <= 2; i += 2) {
+            g_autoptr(StirryScene) frame = stirry_animation_frame(animation, i, &job, NULL);
+            g_ptr_array_add(drawn, scenery_draw(frame, view, &job));
+        }
+    }
+    g_assert_cmpmem(drawn->pdata[1], 4 * 900 * 600, drawn->pdata[2], 4 * 900 * 600);
+}
+
 static void test_what_is_held_stays_still(void)
 {
     enum { GROUND = BYTES / HEIGHT * (HEIGHT * 85 / 100) };
@@ -191,6 +210,8 @@ int main(int argc, char **argv)
                     test_a_run_neither_stalls_nor_jumps);
     g_test_add_func("/animation/a-loop-has-no-seam", test_a_loop_has_no_seam);
     g_test_add_func("/animation/any-job-makes-the-same-frames", test_any_job_makes_the_same_frames);
+    g_test_add_func("/animation/a-frame-alone-is-the-frame-in-its-turn",
+                    test_a_frame_alone_is_the_frame_in_its_turn);
     g_test_add_func("/animation/what-is-held-stays-still", test_what_is_held_stays_still);
     g_test_add_func("/animation/kept-obstacles-keep-their-bytes",
                     test_kept_obstacles_keep_their_bytes);
