@@ -5,11 +5,11 @@
 
 enum { LANES = 16, WINDOW = STIRRY_FACE_WINDOW, FEWEST_SIGHTINGS = 3 };
 
-/* The cascade allows a tilt of some 15 degrees. Only upright faces are sought at the smallest size.
- */
+/* The cascade allows a tilt of some 15 degrees. Only upright faces are sought at the smallest
+ * sizes, and that search is in two parts so that threads share the work evenly. */
 static const struct {
-    float tilt, cells_per_unit;
-} searches[] = {{0, STIRRY_FINE_CELLS}, {0.42f, 384}, {-0.42f, 384}};
+    float tilt, cells_per_unit, fewest_cells;
+} searches[] = {{0, 560, 0}, {0, STIRRY_FINE_CELLS, 600}, {0.42f, 384, 0}, {-0.42f, 384, 0}};
 
 typedef struct {
     const StirryGrid *lightness;
@@ -158,9 +158,11 @@ STIRRY_KERNEL(search, Searching)
             grid = tilted(upright, work->extent, right);
         }
         while (MIN(grid->width, grid->height) > WINDOW) {
+            scan(grid, work->extent, right, work->sightings[i]);
+            if ((cells /= 1.17f) < searches[i].fewest_cells)
+                break;
             g_autoptr(StirryGrid) larger = grid;
-            scan(larger, work->extent, right, work->sightings[i]);
-            grid = at_cells(work, larger, cells /= 1.17f);
+            grid = at_cells(work, larger, cells);
         }
         stirry_grid_free(grid);
     }

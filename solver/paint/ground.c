@@ -15,6 +15,17 @@ typedef struct {
     StirryJob job; /* for one thread */
 } Washing;
 
+static gboolean beside_a_wall(const StirryGuide *guide, StirryPoint at, int region)
+{
+    const float reach = 0.009f;
+    for (int corner = 0; guide->obstacles && corner < 4; corner++)
+        if (stirry_obstacles_region_of(
+                guide->obstacles, (StirryPoint){at.x + (corner & 1 ? reach : -reach),
+                                                at.y + (corner & 2 ? reach : -reach)}) != region)
+            return TRUE;
+    return FALSE;
+}
+
 STIRRY_KERNEL(wash_rows, Washing)
 {
     const StirryGround *ground = work->ground;
@@ -36,6 +47,8 @@ STIRRY_KERNEL(wash_rows, Washing)
             cells[x][3] =
                 stirry_ramp(guide->tender->values[cell] + guide->halo->values[cell], 0.8f, 0) *
                 stirry_ramp(guide->soft.l->values[cell], 0, 0.9f);
+            if (beside_a_wall(guide, dips[x].at, ground->regions[y * width + x]))
+                cells[x][3] = 0; /* where strokes stop short, it would outline the selection */
         }
     }
 }

@@ -148,8 +148,8 @@ static void lay(const StirryMixer *mixer, const StirryLayer *layer, StirryDraft 
                                    error,
                                    stirry_hash(mixer->key, (uint32_t)(layer - layers)),
                                    pitch,
-                                   (int)(guide->extent.width / pitch) + 1,
-                                   (int)(guide->extent.height / pitch) + 1};
+                                   (int)(guide->extent.width / pitch) + 2,
+                                   (int)(guide->extent.height / pitch) + 2};
     const int band_count = (lattice.rows + BAND_ROWS - 1) / BAND_ROWS;
     g_autofree GArray **bands = g_new(GArray *, band_count);
     stirry_run(job, &lay_rows, &(Laying){mixer, lattice, radius, bands}, lattice.rows, BAND_ROWS);

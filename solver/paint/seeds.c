@@ -92,13 +92,16 @@ int stirry_find_seeds(const StirryLattice *lattice, int row, StirrySeed *seeds)
     int count = 0;
     for (int column = 0; column < lattice->columns; column++) {
         const float left = (float)column * pitch;
+        if (grid && (left >= lattice->guide->extent.width || top >= lattice->guide->extent.height))
+            break;
         const int peak = grid ? peak_column(&strip, left, pitch) : 0;
         if (grid && peaks[peak] < least)
             continue;
         const uint32_t key = stirry_hash(row_key, (uint32_t)column);
+        /* Some start outside the picture, or its edges would be thinly covered. */
         const StirrySeed seed = {grid ? stirry_grid_centre(grid, peak, strip.rows[peak])
-                                      : (StirryPoint){left + pitch * stirry_random(key, 0),
-                                                      top + pitch * stirry_random(key, 1)},
+                                      : (StirryPoint){left + pitch * (stirry_random(key, 0) - 0.6f),
+                                                      top + pitch * (stirry_random(key, 1) - 0.6f)},
                                  key};
         if (stirry_random(key, 3) < settings->brushwork &&
             wanted(lattice, seed, grid ? peaks[peak] / least : 0))

@@ -73,10 +73,12 @@ static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, 
 {
     const uint32_t key = stirry_hash(swirls->key, swirls->eddies->len);
     /* Once a sky has its swirl, what is open far below it is ground or water, and only ripples. */
-    const float first = swirls->eddies->len && g_array_index(swirls->eddies, StirryEddy, 0).on_layer
-                            ? g_array_index(swirls->eddies, StirryEddy, 0).centre.y
-                            : INFINITY;
-    const float lowest = stirry_max(first + 0.3f * extent.height, 0.62f * extent.height);
+    const StirryEddy *first =
+        swirls->eddies->len ? &g_array_index(swirls->eddies, StirryEddy, 0) : NULL;
+    const float lowest =
+        first && first->on_layer && first->radius > 0.095f
+            ? stirry_max(first->centre.y + 0.3f * extent.height, 0.62f * extent.height)
+            : INFINITY;
     StirryEddy best = {0};
     float best_score = -INFINITY;
     for (int i = 0; i < stirry_grid_count(room); i++) {
@@ -93,7 +95,7 @@ static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, 
         const float score =
             fit + 0.2f * stirry_noise_2d(key, 4 * at.x, 4 * at.y) + (on_layer ? 0.25f : 0) -
             0.12f * stirry_max(space - wanted, 0) / wanted -
-            0.7f * fabsf(at.y / extent.height - 0.3f) - 0.35f * fabsf(at.x / extent.width - 0.5f);
+            0.5f * fabsf(at.y / extent.height - 0.3f) - 0.35f * fabsf(at.x / extent.width - 0.5f);
         if (score > best_score) {
             best_score = score;
             best =
