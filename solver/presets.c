@@ -47,18 +47,49 @@ static StirrySettings *read_settings(GKeyFile *file, GError **error)
     return g_steal_pointer(&settings);
 }
 
-static StirryPreset *parse(const char *text, const char *path, GError **error)
+/* GKeyFile minds letter case, and would pass over a “version” or a “[settings]” in silence. */
+static gboolean check_names(GKeyFile *file, GError **error)
 {
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **group = groups; *group; group++)
+        if (!g_str_equal(*group, about_group) && !g_str_equal(*group, settings_group)) {
+            g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
+                        _("The groups are [Preset] and [Settings], and not [%s]"), *group);
+            return FALSE;
+        }
+    g_auto(GStrv) keys = g_key_file_get_keys(file, about_group, NULL, NULL);
+    for (char **key = keys; key && *key; key++)
+        if (!g_regex_match_simple("^(Version|Name|Description)($|\\[)", *key, 0, 0)) {
+            g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
+                        _("[Preset] has a Version, a Name and a Description, and no “%s”"), *key);
+            return FALSE;
+        }
+    return TRUE;
+}
+
+static gboolean check_version(GKeyFile *file, GError **error)
+{
+    g_autofree char *version = g_key_file_get_value(file, about_group, "Version", NULL);
+    if (!version || g_ascii_string_to_unsigned(g_strstrip(version), 10, 1, VERSION, NULL, NULL))
+        return TRUE;
+    g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
+                _("It is in version “%s”, which needs a newer Stirry; this one reads up to %d"),
+                version, VERSION);
+    return FALSE;
+}
+
+StirryPreset *stirry_preset_parse(const char *text, size_t length, const char *path, GError **error)
+{
+    if (!g_utf8_validate_len(text, length, NULL)) {
+        g_set_error_literal(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT, _("It is not UTF-8 text"));
+        return NULL;
+    }
     g_autoptr(GKeyFile) file = g_key_file_new();
     const char *byte_order_mark = "\xEF\xBB\xBF"; /* Notepad writes one, and GKeyFile refuses it */
     text += g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    if (!g_key_file_load_from_data(file, text, -1, G_KEY_FILE_NONE, error))
+    if (!g_key_file_load_from_data(file, text, -1, G_KEY_FILE_NONE, error) ||
+        !check_version(file, error) || !check_names(file, error))
         return NULL;
-    if (g_key_file_get_integer(file, about_group, "Version", NULL) > VERSION) {
-        g_set_error_literal(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
-                            _("It was saved by a newer Stirry"));
-        return NULL;
-    }
     g_autoptr(StirrySettings) checked = read_settings(file, error);
     if (!checked)
         return NULL;
@@ -75,9 +106,10 @@ static StirryPreset *parse(const char *text, const char *path, GError **error)
 static StirryPreset *load(const char *path, GError **error)
 {
     g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, error))
+    size_t length = 0;
+    if (!g_file_get_contents(path, &text, &length, error))
         return NULL;
-    StirryPreset *preset = parse(text, path, error);
+    StirryPreset *preset = stirry_preset_parse(text, length, path, error);
     if (!preset) {
         g_autofree char *shown = g_filename_display_name(path);
         g_prefix_error(error, _("Preset “%s”: "), shown);
@@ -94,7 +126,8 @@ GPtrArray *stirry_presets_list(const char *folder, GString *problems)
 {
     GPtrArray *presets = g_ptr_array_new_with_free_func((GDestroyNotify)stirry_preset_free);
     for (size_t i = 0; i < G_N_ELEMENTS(built_in_presets); i++) {
-        StirryPreset *preset = parse(built_in_presets[i], NULL, NULL);
+        StirryPreset *preset =
+            stirry_preset_parse(built_in_presets[i], strlen(built_in_presets[i]), NULL, NULL);
         g_autofree char *english = preset->description;
         preset->description = g_strdup(_(english));
         g_ptr_array_add(presets, preset);

@@ -23,6 +23,10 @@ typedef struct {
 void stirry_preset_free(StirryPreset *preset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryPreset, stirry_preset_free)
 
+/* Returns the preset in `text`, which a NUL follows, or NULL with `error` set. `path` is the file
+ * that it came from. */
+StirryPreset *stirry_preset_parse(const char *text, size_t length, const char *path,
+                                  GError **error);
 /* Returns the folder of the user's presets, which every host shares. It may not exist yet. */
 char *stirry_presets_folder(void);
 /* Returns the built-in presets, then those in `folder` by name. If `problems` is not NULL, it gets

@@ -7,7 +7,7 @@
 const StirrySetting *stirry_setting_find(const char *name, GError **error)
 {
     for (const StirrySetting *setting = stirry_setting_table; setting->name; setting++)
-        if (g_str_equal(setting->name, name))
+        if (g_ascii_strcasecmp(setting->name, name) == 0)
             return setting;
     g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_SETTING, _("There is no setting “%s”"), name);
     return NULL;

@@ -56,7 +56,7 @@ static void version_1_opens_as_windows_saves_it(void)
 {
     g_autoptr(StirryPreset) preset =
         from_text("\xEF\xBB\xBF[Preset]\r\nVersion=1\r\nName=Dusk\r\n\r\n[Settings]\r\n"
-                  "palette = irises \r\nrelief=0.25\r\n",
+                  " Palette = IRISES \r\nrelief=0.25\r\n",
                   NULL);
     g_autoptr(StirrySettings) settings = stirry_settings_new(STIRRY_FILTER_SWIRL);
     settings->seed = 7;
@@ -73,6 +73,10 @@ static void wrong_files_are_refused_with_the_cause(void)
     static const char *const cases[][2] = {{"[Settings]\nreleif=1", "releif"},
                                            {"[Settings]\nrelief=0,5", "0,5"},
                                            {"[Preset]\nVersion=2\n[Settings]", "newer"},
+                                           {"[Preset]\nVersion=1.5\n[Settings]", "1.5"},
+                                           {"[Preset]\nversion=2\n[Settings]", "“version”"},
+                                           {"[Settings]\n[settings]\nrelief=0", "[settings]"},
+                                           {"\xFF\xFE[", "UTF-8"},
                                            {"[Preset]\nName=x", "Settings"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
