@@ -117,10 +117,9 @@ static void convert(Conversion conversion, const void *from, void *to, int rows,
     stirry_run(job, &convert_rows, &conversion, rows, stirry_cheap_rows(conversion.width));
 }
 
-static gboolean is_opaque(const StirryPicture *picture, int top, int rows)
+static gboolean is_opaque(const StirryPicture *picture, const void *pixels, int rows)
 {
     const size_t count = (size_t)rows * picture->width;
-    const void *pixels = stirry_picture_pixel(picture, 0, top);
     int opaque = TRUE;
     if (picture->depth == STIRRY_DEPTH_U8)
         for (size_t i = 0; i < count; i++)
@@ -156,8 +155,10 @@ static void read_band(GeglBuffer *buffer, int top, void *pixels)
 StirryPicture *stirry_picture_from_buffer(GeglBuffer *buffer, const StirryJob *job, GError **error)
 {
     const Babl *format = gegl_buffer_get_format(buffer);
-    StirryPicture *picture = stirry_picture_new(
-        gegl_buffer_get_width(buffer), gegl_buffer_get_height(buffer), depth_for(format), error);
+    const gboolean grey = (babl_get_model_flags(format) & BABL_MODEL_FLAG_GRAY) != 0;
+    StirryPicture *picture = stirry_picture_new_stored(
+        gegl_buffer_get_width(buffer), gegl_buffer_get_height(buffer), depth_for(format),
+        grey ? 1 + !!babl_format_has_alpha(format) : 4, error);
     if (!picture)
         return NULL;
     picture->convert_data = float_format_for(format);
@@ -167,12 +168,16 @@ StirryPicture *stirry_picture_from_buffer(GeglBuffer *buffer, const StirryJob *j
     }
     const Conversion widen = conversion_new(picture, format, stirry_picture_format(picture));
     g_autofree void *band = band_new(picture, format);
+    g_autofree void *wide_grey = grey ? band_new(picture, stirry_picture_format(picture)) : NULL;
     for (int top = 0; top < picture->height; top += BAND_ROWS) {
         const int rows = band_of(buffer, top).height;
         read_band(buffer, top, band);
-        convert(widen, band, stirry_picture_pixel(picture, 0, top), rows, job);
+        void *wide = grey ? wide_grey : stirry_picture_pixel(picture, 0, top);
+        convert(widen, band, wide, rows, job);
+        if (grey)
+            stirry_picture_set(picture, 0, top, rows * picture->width, wide);
         if (babl_format_has_alpha(format) && !picture->has_alpha)
-            picture->has_alpha = !is_opaque(picture, top, rows);
+            picture->has_alpha = !is_opaque(picture, wide, rows);
         stirry_job_report(job, (double)(top + rows) / picture->height);
     }
     return picture;
@@ -214,21 +219,26 @@ static void *render_bands(void *data)
         const StirryView view = {{0, top, picture->width, MIN(BAND_ROWS, picture->height - top)},
                                  1};
         void *band = g_async_queue_pop(bands->empty);
-        stirry_scene_render(bands->scene, view, STIRRY_QUALITY_EXACT, band, picture->stride,
+        stirry_scene_render(bands->scene, view, STIRRY_QUALITY_EXACT, band,
+                            (size_t)picture->width * stirry_depth_pixel_bytes(picture->depth),
                             &bands->job);
         g_async_queue_push(bands->drawn, band);
     }
     return NULL;
 }
 
-/* Copies from `own` to `result` each pixel for which `drawn` has the same bytes as `original`. */
-static void keep_own_bytes(const guint8 *drawn, const guint8 *original, const guint8 *own,
-                           guint8 *result, size_t count, const Conversion *sizes)
+/* Copies from `own` to `result` each pixel of a band for which `drawn` has the picture's bytes. */
+static void keep_own_bytes(const guint8 *drawn, const StirryPicture *picture, int top, int rows,
+                           const guint8 *own, guint8 *result, const Conversion *sizes)
 {
     const size_t wide = sizes->from_bytes, narrow = sizes->to_bytes;
-    for (size_t i = 0; i < count; i++)
-        if (memcmp(drawn + i * wide, original + i * wide, wide) == 0)
-            memcpy(result + i * narrow, own + i * narrow, narrow);
+    g_autofree guint8 *original = g_malloc_n(picture->width, wide);
+    for (size_t y = 0, i = 0; y < (size_t)rows; y++) {
+        stirry_picture_get(picture, 0, top + (int)y, picture->width, original);
+        for (int x = 0; x < picture->width; x++, i++)
+            if (memcmp(drawn + i * wide, original + x * wide, wide) == 0)
+                memcpy(result + i * narrow, own + i * narrow, narrow);
+    }
 }
 
 gboolean stirry_scene_to_buffer(const StirryScene *scene, const StirryPicture *picture,
@@ -258,8 +268,7 @@ gboolean stirry_scene_to_buffer(const StirryScene *scene, const StirryPicture *p
             convert(narrow, band, result, rect.height, &alone);
             if (lossy) {
                 read_band(source, top, own);
-                keep_own_bytes(band, stirry_picture_pixel(picture, 0, top), own, result,
-                               (size_t)rect.width * rect.height, &narrow);
+                keep_own_bytes(band, picture, top, rect.height, own, result, &narrow);
             }
             gegl_buffer_set(target, &rect, 0, format, result, GEGL_AUTO_ROWSTRIDE);
             gegl_buffer_flush(target);

@@ -4,6 +4,8 @@
 #include "plug-in/recipe.h"
 #include "solver/animation.h"
 
+enum { MOST_MEGAPIXELS_OF_FRAMES = 10000 };
+
 static GimpLayer *blank_layer(GimpImage *image, const StirrySource *source, const char *name)
 {
     const gboolean alpha =
@@ -178,6 +180,20 @@ static void insert(GimpImage *image, GimpLayer *layer, GimpLayerMask *mask, Gimp
     gimp_image_undo_group_end(image);
 }
 
+static gboolean frames_fit(const StirrySource *source, const StirrySettings *settings,
+                           GError **error)
+{
+    const StirryPicture *picture = source->picture;
+    const gint64 most =
+        (gint64)MOST_MEGAPIXELS_OF_FRAMES * 1000000 / picture->width / picture->height;
+    if (settings->frames > most)
+        g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_TOO_LARGE,
+                    _("A layer of %d × %d pixels can have at most %d frames in GIMP; "
+                      "the stirry command writes more, as files"),
+                    picture->width, picture->height, (int)most);
+    return settings->frames <= most;
+}
+
 static gboolean both_remain(const StirrySource *source, GimpLayer *under, GError **error)
 {
     return stirry_source_check(source, error) &&
@@ -189,7 +205,7 @@ GimpLayer *stirry_result_add(const StirrySource *source, GimpLayer *under, const
                              const StirrySettings *settings, const char *name, const StirryJob *job,
                              GError **error)
 {
-    if (!both_remain(source, under, error))
+    if (!both_remain(source, under, error) || !frames_fit(source, settings, error))
         return NULL;
     GimpImage *image = gimp_item_get_image(GIMP_ITEM(under));
     GimpLayer *layer = settings->frames > 1

@@ -47,6 +47,12 @@ static gboolean has_visible_effects(GimpLayer *layer)
     for (GimpDrawableFilter **filter = filters; filter && *filter; filter++)
         if (gimp_drawable_filter_get_visible(*filter))
             return TRUE;
+    /* A child's effect, such as a shadow, may reach beyond its group. */
+    g_autofree GimpItem **children =
+        gimp_item_is_group(GIMP_ITEM(layer)) ? gimp_item_get_children(GIMP_ITEM(layer)) : NULL;
+    for (GimpItem **child = children; child && *child; child++)
+        if (has_visible_effects(GIMP_LAYER(*child)))
+            return TRUE;
     return FALSE;
 }
 

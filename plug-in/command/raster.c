@@ -63,13 +63,16 @@ gboolean stirry_raster_allocate(StirryRaster *raster, guint32 width, guint32 hei
                                 const char *model, const char *type, GError **error)
 {
     raster->format = format_in_profile(model, type, raster->profile);
-    if (width <= LARGEST_SIDE && height <= LARGEST_SIDE)
-        raster->pixels = g_try_malloc_n((size_t)width * height, stirry_raster_pixel_bytes(raster));
-    if (!raster->pixels) {
+    if (width < 1 || height < 1 || width > LARGEST_SIDE || height > LARGEST_SIDE) {
         g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_TOO_LARGE,
-                    _("A picture of %u × %u pixels cannot be held"), width, height);
+                    _("A picture of %u × %u pixels cannot be held: a side has from 1 to %d"), width,
+                    height, LARGEST_SIDE);
         return FALSE;
     }
+    raster->pixels = stirry_pixels_allocate((int)width, (int)height,
+                                            (int)stirry_raster_pixel_bytes(raster), error);
+    if (!raster->pixels)
+        return FALSE;
     raster->width = (int)width;
     raster->height = (int)height;
     return TRUE;

@@ -2,7 +2,7 @@
  * process at a bad JPEG, and do not report a damaged TIFF or a full disk. */
 #pragma once
 
-#include "solver/base/error.h"
+#include "solver/picture/picture.h"
 
 #include <gegl.h>
 

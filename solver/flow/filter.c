@@ -11,6 +11,7 @@ typedef int Int4 __attribute__((vector_size(16)));
 typedef struct {
     StirryDepth depth;
     gboolean has_alpha;
+    int components; /* not constant for grey, nor is `has_alpha` */
 } Format;
 
 /* The probes of each footprint: a grid of them, in the pixels of one mip level. */
@@ -33,9 +34,21 @@ typedef struct {
 
 /* --- One probe. Sums are in the depth's own range, multiplied by alpha. --- */
 
+static inline float load_component(StirryDepth depth, const void *pixel, int index)
+{
+    return depth == STIRRY_DEPTH_U8    ? (float)((const guint8 *)pixel)[index]
+           : depth == STIRRY_DEPTH_U16 ? (float)((const guint16 *)pixel)[index]
+                                       : stirry_finite(((const float *)pixel)[index]);
+}
+
 static inline StirryFloat4 load_tap(Format format, const guint8 *row, int index)
 {
-    const guint8 *bytes = row + index * stirry_depth_pixel_bytes(format.depth);
+    const guint8 *bytes = row + index * (format.components << format.depth);
+    if (format.components < 4) {
+        const float alpha = format.has_alpha ? load_component(format.depth, bytes, 1) : 1;
+        const float grey = load_component(format.depth, bytes, 0) * alpha;
+        return (StirryFloat4){grey, grey, grey, alpha};
+    }
     const guint16 *words = (const guint16 *)bytes;
     StirryFloat4 tap;
     if (format.depth == STIRRY_DEPTH_U8)
@@ -83,7 +96,7 @@ __attribute__((noinline)) static void gather_taps(const StirryPicture *mip, int 
                                                   int side, const StirryObstacles *guard,
                                                   int region, const guint8 *own, guint8 *taps)
 {
-    const int bytes = stirry_depth_pixel_bytes(mip->depth);
+    const int bytes = stirry_picture_pixel_bytes(mip);
     const int xs[4] = {CLAMP(left, 0, mip->width - 1), CLAMP(left + 1, 0, mip->width - 1),
                        CLAMP(left + 2, 0, mip->width - 1), CLAMP(left + 3, 0, mip->width - 1)};
     int regions[4] = {region, region, region, region};
@@ -101,7 +114,7 @@ static inline StirryFloat4 probe(Format format, const StirryPicture *mip, int si
                                  const guint8 *own)
 {
     const int column = stirry_floor(x), row = stirry_floor(y);
-    const int bytes = stirry_depth_pixel_bytes(format.depth);
+    const int bytes = format.components << format.depth;
     const int left = column + 1 - side / 2, top = row + 1 - side / 2;
     float copies[4 * 4 * 4];
     const guint8 *taps = (const guint8 *)copies;
@@ -263,10 +276,14 @@ static inline void filter_row(Format format, const Filter *work, const Probes *p
 static inline void filter_row_of(StirryDepth depth, const Filter *work, const Probes *probes,
                                  const StirryPicture *const *mips, float *sums)
 {
-    if (work->picture->has_alpha)
-        filter_row((Format){depth, TRUE}, work, probes, mips, sums);
+    const StirryPicture *picture = work->picture;
+    if (picture->components < 4)
+        filter_row((Format){depth, picture->has_alpha, picture->components}, work, probes, mips,
+                   sums);
+    else if (picture->has_alpha)
+        filter_row((Format){depth, TRUE, 4}, work, probes, mips, sums);
     else
-        filter_row((Format){depth, FALSE}, work, probes, mips, sums);
+        filter_row((Format){depth, FALSE, 4}, work, probes, mips, sums);
 }
 
 /* Turns sums into colours from 0 to 1, no longer multiplied by alpha. */
@@ -292,8 +309,9 @@ static inline void normalise(const StirryPicture *picture, float *sums, int coun
 /* Beside a highlight far above white, a cubic's undershoot would go far below black. */
 static inline void limit_undershoot(const Filter *work, float *colours)
 {
+    const int last = work->picture->components - 1;
     for (int i = 0; i < 4 * work->footprints->count; i++)
-        if (colours[i] < 0 && !(((const float *)centre_pixel(work, i / 4))[i % 4] < 0))
+        if (colours[i] < 0 && !(((const float *)centre_pixel(work, i / 4))[i % 4 * last / 3] < 0))
             colours[i] = 0;
 }
 
@@ -342,8 +360,7 @@ STIRRY_KERNEL(filter_pixels, Filter)
     for (int level = 0; level < levels; level++)
         mips[level] = stirry_picture_mip(work->picture, level, work->job);
 
-    if (work->quality == STIRRY_QUALITY_DRAFT && depth == STIRRY_DEPTH_U8 &&
-        !work->picture->has_alpha) {
+    if (work->quality == STIRRY_QUALITY_DRAFT && stirry_picture_is_opaque_bytes(work->picture)) {
         draft_opaque_bytes(&probes, mips, end, work->pixels);
         return;
     }

@@ -1,6 +1,7 @@
 #include "solver/flow/tools.h"
 
 enum { MAX_SECONDS = STIRRY_MAX_BEATS / STIRRY_BEATS_PER_SECOND, QUOTED_CHARACTERS = 40 };
+enum { MOST_GESTURES = 100000, MOST_MEGABYTES = 50 };
 
 /* A line, as far as it has been read. */
 typedef struct {
@@ -203,6 +204,8 @@ static gboolean read_statement(const char *text, int line, GPtrArray *gestures, 
     if (g_ascii_strcasecmp(words[0], "version") == 0)
         return (g_strcmp0(words[1], "1") == 0 && !words[2]) ||
                fail_at(error, _("this Stirry reads “version 1”, and not “%s”"), text);
+    if (gestures->len == MOST_GESTURES)
+        return fail(error, _("the limit is %d gestures"), MOST_GESTURES);
     StirryGesture *gesture = read_gesture(words, error);
     if (!gesture)
         return FALSE;
@@ -230,6 +233,10 @@ static gboolean read_line(const char *text, size_t length, int number, GPtrArray
 
 GPtrArray *stirry_gestures_parse(const char *text, GError **error)
 {
+    if (strlen(text) > (size_t)MOST_MEGABYTES * 1000000) {
+        fail(error, _("The gestures are too long: the limit is %d MB of text"), MOST_MEGABYTES);
+        return NULL;
+    }
     g_autoptr(GPtrArray) gestures =
         g_ptr_array_new_with_free_func((GDestroyNotify)stirry_gesture_free);
     if (strncmp(text, "\uFEFF", strlen("\uFEFF")) == 0)

@@ -28,8 +28,8 @@ static inline void copy_pixels(const Block *block, int y, int first, int count)
 {
     const int bytes = stirry_depth_pixel_bytes(block->picture->depth);
     const StirryRect rect = block->view.rect;
-    memcpy(block->pixels + y * block->stride + first * bytes,
-           stirry_picture_pixel(block->picture, rect.x + first, rect.y + y), (size_t)count * bytes);
+    stirry_picture_get(block->picture, rect.x + first, rect.y + y, count,
+                       block->pixels + y * block->stride + first * bytes);
 }
 
 typedef struct {

@@ -19,8 +19,10 @@ static void add_pixels(const StirryPicture *picture, int x, int y, int count, fl
     float batch[4 * BATCH];
     for (int done = 0; done < count; done += BATCH) {
         const int taken = MIN(BATCH, count - done);
-        stirry_pixels_to_float(picture->depth, stirry_picture_pixel(picture, x + done, y), batch,
-                               taken);
+        stirry_picture_get_floats(picture, x + done, y, taken, batch);
+        /* No paint is brighter than white, and one such pixel must not whiten its whole cell. */
+        for (int i = 0; picture->depth == STIRRY_DEPTH_FLOAT && i < 4 * taken; i++)
+            batch[i] = stirry_unit(batch[i]); /* NOLINT(*CallAndMessage): just written */
         for (int i = 0; picture->has_alpha && i < 4 * taken; i += 4) {
             const float alpha = batch[i + 3] =
                 stirry_unit(batch[i + 3]); /* NOLINT(*CallAndMessage): just written */

@@ -37,35 +37,32 @@ static inline void halve_floats(const float *above, const float *below, float *r
 
 STIRRY_KERNEL(halve_rows, Halving)
 {
-    const StirryPicture *from = work->from, *to = work->to;
-    const int quick = from->depth == STIRRY_DEPTH_U8 && !from->has_alpha ? from->width / 2 : 0;
+    const StirryPicture *from = work->from;
+    StirryPicture *to = work->to;
+    const int quick = stirry_picture_is_opaque_bytes(from) ? from->width / 2 : 0;
     const int rest = to->width - quick, known = from->width - 2 * quick;
     g_autofree float *floats = g_new0(float, 20 * (size_t)rest + 1);
     float *rows[2] = {floats, floats + 8 * rest}, *halved = floats + 16 * rest;
     for (int y = begin; y < end; y++) {
         const int ys[2] = {2 * y, MIN(2 * y + 1, from->height - 1)};
-        halve_opaque_bytes((const guint32 *)stirry_picture_pixel(from, 0, ys[0]),
-                           (const guint32 *)stirry_picture_pixel(from, 0, ys[1]),
-                           (guint32 *)stirry_picture_pixel(to, 0, y), quick);
+        if (quick)
+            halve_opaque_bytes((const guint32 *)stirry_picture_pixel(from, 0, ys[0]),
+                               (const guint32 *)stirry_picture_pixel(from, 0, ys[1]),
+                               (guint32 *)stirry_picture_pixel(to, 0, y), quick);
         for (int i = 0; i < 2; i++) {
-            stirry_pixels_to_float(from->depth, stirry_picture_pixel(from, 2 * quick, ys[i]),
-                                   rows[i], known);
+            stirry_picture_get_floats(from, 2 * quick, ys[i], known, rows[i]);
             if (known % 2)
                 memcpy(rows[i] + 4 * known, rows[i] + 4 * (known - 1), 4 * sizeof(float));
         }
         halve_floats(rows[0], rows[1], halved, rest);
-        stirry_pixels_from_float(to->depth, halved, stirry_picture_pixel(to, quick, y), rest);
+        stirry_pixels_from_float(to->depth, halved, rows[0], rest);
+        stirry_picture_set(to, quick, y, rest, rows[0]);
     }
 }
 
 static StirryPicture *halved(const StirryPicture *picture, const StirryJob *job)
 {
-    g_autoptr(GError) error = NULL;
-    StirryPicture *half = stirry_picture_new((picture->width + 1) / 2, (picture->height + 1) / 2,
-                                             picture->depth, &error);
-    if (!half)
-        g_error("%s", error->message); /* as any other allocation would */
-    half->has_alpha = picture->has_alpha;
+    StirryPicture *half = stirry_picture_new_half(picture);
     const Halving work = {picture, half};
     stirry_run(job, &halve_rows, &work, half->height, stirry_cheap_rows(half->width));
     return half;

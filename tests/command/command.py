@@ -305,6 +305,19 @@ def test_a_file_that_does_not_fit_leaves_the_old_one():
         assert done.returncode == 1 and name in done.stderr and files() == before, done
 
 
+def test_too_little_memory_is_an_error_message():
+    if b"__asan_init" in STIRRY.read_bytes():
+        raise Skip("the sanitizer itself needs terabytes of addresses")
+    photo("photo.jpg", "-scale", "4000x3000!")
+    for megabytes in range(300, 9000, 40):
+        done = run("photo.jpg", "-o", "out.jpg", preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_AS, (megabytes << 20,) * 2))
+        if done.returncode == 0:
+            break
+        assert done.returncode == 1 and "not enough memory" in done.stderr, (megabytes, done)
+    assert megabytes > 300 and done.returncode == 0
+
+
 # --- Several jobs ---
 
 def recipe(heading):
