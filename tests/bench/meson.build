@@ -30,3 +30,8 @@ benchmark('engine', bench_engine, args: sample, env: {'MALLOC_PERTURB_': '0'}, t
 
 benchmark('hosts', python, args: [launch, plug_in, files('hosts.py')], env: all_hosts,
   depends: [command, operation], timeout: 700)
+
+benchmark('huge', python, args: [launch, plug_in, huge], env: {'STIRRY_TIMED': '1'},
+  timeout: 1900)
+benchmark('cancel', python, args: [launch, plug_in, files('cancel.py'), '--screen', '1920x1080'],
+  timeout: 700)

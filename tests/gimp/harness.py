@@ -13,6 +13,8 @@ from gi.repository import Babl, Gegl, Gimp, Gio
 
 FOLDER = Path(os.environ["STIRRY_FOLDER"])
 SAMPLE = Path(__file__).resolve().parents[2] / "docs/sample.jpg"
+DATA = Path(__file__).resolve().parents[1] / "data"
+LOG = open(FOLDER / "log", errors="replace")  # a test reads what it expects GIMP to say
 SWIRL, STIR = "plug-in-stirry-swirl", "plug-in-stirry-stir"
 Mode, Precision, Status = Gimp.RunMode, Gimp.Precision, Gimp.PDBStatusType
 TYPES = {"u8": np.uint8, "u16": np.uint16, "u32": np.uint32, "half": np.float16,
@@ -38,18 +40,17 @@ def main():
     tests = [(name[5:].replace("_", "-"), test) for name, test in script.items()
              if name.startswith("test_") and os.environ["STIRRY_ONLY"] in name]
     say(f"1..{len(tests)}")
-    with open(FOLDER / "log", errors="replace") as log:
-        for number, (name, test) in enumerate(tests, 1):
-            try:
-                test()
-                complaints = COMPLAINT.findall(log.read())
-                assert not complaints, complaints
-                say(f"ok {number} {name}")
-            except Exception:
-                note(traceback.format_exc() + log.read())
-                say(f"not ok {number} {name}")
-            for image in Gimp.get_images():
-                image.clean_all()
+    for number, (name, test) in enumerate(tests, 1):
+        try:
+            test()
+            complaints = COMPLAINT.findall(LOG.read())
+            assert not complaints, complaints
+            say(f"ok {number} {name}")
+        except Exception:
+            note(traceback.format_exc() + LOG.read())
+            say(f"not ok {number} {name}")
+        for image in Gimp.get_images():
+            image.clean_all()
 
 
 def wait_for(condition, what, seconds=60):
@@ -131,6 +132,14 @@ def save_and_reopen(image):
     return Gimp.file_load(Mode.NONINTERACTIVE, file)
 
 
+def keep(name, layer):
+    """Saves a layer for a person to look at, if STIRRY_KEEP names a folder."""
+    if folder := os.environ.get("STIRRY_KEEP"):
+        head = (f"P7\nWIDTH {layer.get_width()}\nHEIGHT {layer.get_height()}\nDEPTH 4\n"
+                "MAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n")
+        Path(folder, name + ".pam").write_bytes(head.encode() + pixels(layer, "R'G'B'A u8").data)
+
+
 # --- Calls ---
 
 def call(name, image, drawables, mode=Mode.NONINTERACTIVE, **settings):
@@ -150,6 +159,11 @@ def apply(name, drawable, **settings):
     status, result = call(name, drawable.get_image(), [drawable], **settings)
     assert status == Status.SUCCESS, result
     return result
+
+
+def twin(layer):
+    """Returns the same layer in a copy of its image."""
+    return layer.get_image().duplicate().get_layer_by_name(layer.get_name())
 
 
 def add_effect(layer, **settings):

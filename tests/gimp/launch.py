@@ -1,7 +1,7 @@
 """Runs the test_ functions of a script inside real GIMP, on a profile of its own, and prints TAP.
 
     launch.py PLUG-IN SCRIPT [--screen WIDTHxHEIGHT [--theme light]] [--only WORD]
-              [--with STOCK-PLUG-IN ...]
+              [--with STOCK-PLUG-IN ...] [--locale de_DE]
 """
 
 import argparse
@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 1800
 
 
 def pkg_config(option):
@@ -34,6 +34,11 @@ def make_profile(profile, plug_in, theme, others):
         (theme-color-scheme {theme})
         (show-welcome-dialog no)
         (check-updates no)""")
+    (profile / "shortcutsrc").write_text("""
+        (file-version 1)
+        (action "plug-in-stirry-swirl" "<Primary>7")
+        (action "plug-in-stirry-stir" "<Primary>8")
+        (action "file-revert" "<Primary>9")""")
 
 
 def start(stack, command, **options):
@@ -61,6 +66,7 @@ def main():
     parser.add_argument("--theme", default="dark")
     parser.add_argument("--only", default="")
     parser.add_argument("--with", dest="others", nargs="*", default=[])
+    parser.add_argument("--locale")
     options = parser.parse_args()
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that GIMP and Xvfb end too
@@ -76,9 +82,18 @@ def main():
             PYTHONDONTWRITEBYTECODE="1", STIRRY_FOLDER=folder, STIRRY_ONLY=options.only,
             STIRRY_SCRIPT=options.script.resolve())
         environment.pop("MALLOC_PERTURB_", None)  # Meson's; it slows all of GIMP
+        # GTK and GEGL keep much until the end.
+        environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        if options.locale:
+            name = options.locale + ".UTF-8"
+            subprocess.run(["localedef", "-i", options.locale, "-f", "UTF-8", folder / name],
+                           check=True)
+            environment.update(LOCPATH=folder, LC_ALL=name)
         if options.screen:
             start_desktop(stack, options.screen, folder, environment, log)
 
+        if "STIRRY_PRELOAD" in environment:
+            environment["LD_PRELOAD"] = environment["STIRRY_PRELOAD"]
         series = ".".join(pkg_config("--modversion").split(".")[:2])
         program = ([f"gimp-{series}", "--no-splash", "--console-messages"] if options.screen
                    else [f"gimp-console-{series}", "--no-data"])

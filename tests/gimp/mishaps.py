@@ -1,0 +1,196 @@
+"""What happens to the image, or to the plug-in, while it is open or at work."""
+
+import contextlib
+import os
+import signal
+
+from desktop import TITLES, Dialog, activate, answer, interact, plug_in_processes, xdotool
+from gi.repository import Gimp, Gio, GObject
+from harness import (DATA, LOG, STIR, SWIRL, Mode, Status, add_layer, apply, call, new_image,
+                     photograph, pixels, recorded, save_and_reopen, wait_for)
+
+PHOTO = photograph(320, 400)
+KEYS = {SWIRL: "ctrl+7", STIR: "ctrl+8"}
+
+
+def shown_image():
+    image = save_and_reopen(new_image(PHOTO)[0])
+    return image, image.get_layers()[0], Gimp.Display.new(image)
+
+
+def press_in_gimp(key):
+    activate(r"saved\.xcf.* GIMP$")
+    xdotool("key", key)
+
+
+def ok_after(name, mishap):
+    """Starts a filter as a person does, which leaves this script free. Returns what GIMP says."""
+    press_in_gimp(KEYS[name])
+    Dialog(name)
+    mishap()
+    answer(f"^{TITLES[name]}$", "alt+o")
+    wait_for(lambda: not plug_in_processes(), "the plug-in to end")
+    return LOG.read()
+
+
+def assert_refused_after(name, mishap, cause):
+    said = [ok_after(name, mishap)]
+    wait_for(lambda: said.append(LOG.read()) or cause in "".join(said), f"“{cause}” in {said}")
+    assert not any(word in "".join(said) for word in ("CRITICAL", "crashed", "inconsistent")), said
+
+
+def test_the_layer_is_deleted():
+    for name in SWIRL, STIR:
+        image, other, display = shown_image()
+        source = add_layer(image, PHOTO)
+        assert_refused_after(name, lambda: image.remove_layer(source), "has been deleted")
+        assert image.get_layers() == [other]
+        display.delete()
+
+
+def test_the_layer_is_resized():
+    for name in SWIRL, STIR:
+        image, source, display = shown_image()
+        assert_refused_after(name, lambda: source.resize(100, 500, 0, 0), "was resized")
+        assert image.get_layers() == [source]
+        display.delete()
+
+
+def test_the_image_is_closed():
+    for name in SWIRL, STIR:
+        _, _, display = shown_image()
+        others = Gimp.get_images()[1:]
+        assert_refused_after(name, display.delete, "closed or reverted")
+        assert Gimp.get_images() == others
+
+
+def test_the_image_is_reverted():
+    for name in SWIRL, STIR:
+        image, _, display = shown_image()
+
+        def revert():
+            press_in_gimp("ctrl+9")
+            answer("^Revert Image$", "alt+r")
+            wait_for(lambda: not image.is_valid(), "the image to be replaced")
+
+        assert_refused_after(name, revert, "closed or reverted")
+        reverted = Gimp.get_images()[0]
+        assert len(reverted.get_layers()) == 1 and not reverted.is_dirty()
+        display.delete()
+
+
+def test_the_layer_is_moved_and_made_deep_and_grey():
+    image, source, display = shown_image()
+
+    def change():
+        source.set_offsets(7, -9)
+        image.convert_precision(Gimp.Precision.U16_LINEAR)
+        image.convert_grayscale()
+
+    assert "stirry" not in ok_after(STIR, change)
+    result, _ = image.get_layers()
+    assert result.get_offsets()[1:] == (7, -9)
+    assert abs(pixels(result).astype(int) - pixels(source)).max() < 256
+    display.delete()
+
+
+def test_cancel_ends_work_that_would_take_hours():
+    image, source = new_image(PHOTO)
+    image.clean_all()
+
+    def hand():
+        Dialog(SWIRL).key("Escape")
+
+    assert interact(SWIRL, source, hand, duration=600.0, resolution=1024)[0] == Status.CANCEL
+    assert image.get_layers() == [source] and not image.is_dirty()
+
+
+@contextlib.contextmanager
+def while_writing(mishap):
+    """Stands in for GIMP's progress bar, and so holds the plug-in part of the way through."""
+    def show(procedure, config, *_):
+        if pending and 0.5 < config.get_property("value") < 1:
+            pending.pop()()
+        return procedure.new_return_values(Status.SUCCESS, None)
+
+    pending, plug_in, flags = [mishap], Gimp.get_plug_in(), GObject.ParamFlags.READWRITE
+    bar = Gimp.Procedure.new(plug_in, "test-progress", Gimp.PDBProcType.TEMPORARY, show, None)
+    bar.add_enum_argument("command", "Command", "", Gimp.ProgressCommand, 0, flags)
+    bar.add_string_argument("text", "Text", "", "", flags)
+    bar.add_double_argument("value", "Value", "", -1e9, 1e9, 0, flags)
+    bar.add_double_return_value("result", "Result", "", -1e9, 1e9, 0, flags)
+    plug_in.add_temp_procedure(bar)
+
+    def tell_gimp(verb):
+        procedure = Gimp.get_pdb().lookup_procedure("gimp-progress-" + verb)
+        config = procedure.create_config()
+        config.set_property("progress-callback", "test-progress")
+        assert procedure.run(config).index(0) == Status.SUCCESS
+
+    tell_gimp("install")
+    try:
+        yield
+    finally:
+        tell_gimp("uninstall")
+        plug_in.remove_temp_procedure("test-progress")
+    assert not pending
+
+
+def test_the_plug_in_is_killed_while_writing():
+    def kill():
+        for process in plug_in_processes():
+            os.kill(int(process.name), signal.SIGKILL)
+
+    for name, frames in (SWIRL, 1), (STIR, 1), (SWIRL, 3):
+        image, source = new_image(PHOTO)
+        source.set_opacity(50)
+        image.clean_all()
+        with while_writing(kill):
+            assert call(name, image, [source], frames=frames)[0] != Status.SUCCESS
+        assert image.get_layers() == [source] and source.get_visible() and not image.is_dirty()
+        assert "inconsistent" not in LOG.read()
+        assert apply(name, source) == image.get_layers()[0]
+
+
+def test_the_layer_is_deleted_while_writing():
+    for name in SWIRL, STIR:
+        image, other = new_image(PHOTO)
+        source = add_layer(image, PHOTO)
+        with while_writing(lambda: image.remove_layer(source)):
+            status, message = call(name, image, [source])
+        assert status == Status.EXECUTION_ERROR and "deleted" in message
+        assert image.get_layers() == [other]
+
+
+def test_a_layer_of_version_1_is_edited_again():
+    image = Gimp.file_load(Mode.NONINTERACTIVE, Gio.File.new_for_path(str(DATA / "version-1.xcf")))
+    LOG.read()  # GIMP runs here without the operation, and says so
+    earlier, source = image.get_layer_by_name("Stir Paint"), image.get_layer_by_name("Source")
+
+    def hand():
+        answer("Edit Again", "alt+g")
+        Dialog(SWIRL).key("alt+o")
+
+    status, result = interact(SWIRL, earlier, hand)
+    assert status == Status.SUCCESS
+    assert recorded(result)["gestures"] == (DATA / "version-1.gestures").read_text()
+    same = (pixels(result) == pixels(source)).all(axis=2)
+    assert same[10:20, 10:30].all() and same.mean() < 0.5  # the obstacle was saved too
+
+
+def test_a_strangers_parasite_is_not_followed():
+    image, source = new_image(PHOTO)
+    made = apply(STIR, source)
+    text = bytes(made.get_parasite("stirry-recipe").get_data())
+    for wrong in (b"\xff\x00" * 9, text.replace(b"Version=1", b"Version=2"),
+                  text.replace(b"Width=320", b"Selection=AAAA\nWidth=2147483647"),
+                  text.replace(b"Width=320", b"Selection=AAAA\nWidth=320")):
+        made.attach_parasite(Gimp.Parasite.new("stirry-recipe", 1, list(wrong)))
+
+        def hand():
+            activate("Edit Again")
+            xdotool("key", "alt+g")  # there is no such button
+            answer("Edit Again", "Escape")
+
+        assert interact(STIR, made, hand)[0] == Status.CANCEL
+    assert image.get_layers() == [made, source]
