@@ -23,6 +23,7 @@ endif
 # A cross build that finds no GIMP makes only the solver and its tests.
 gimp = dependency('gimp-3.0', include_type: 'system', required: not meson.is_cross_build())
 
+subdir('tests/sanitizers')
 subdir('solver')
 if gimp.found()
   subdir('ui')

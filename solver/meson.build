@@ -9,7 +9,7 @@ subdir('picture')
 subdir('presets')
 
 solver_needs = [dependency('glib-2.0', version: '>= 2.74'), dependency('intl'),
-  cc.find_library('m', required: false)]
+  cc.find_library('m', required: false), visible_locks]
 project_root = include_directories('..')
 
 solver = declare_dependency(

@@ -1,11 +1,11 @@
-"""Prints "N passed, N failed" for a JUnit report of Meson's, counting each test case."""
+"""Prints "N passed, N failed" for JUnit reports of Meson's, counting each test case."""
 
 import sys
 from xml.etree import ElementTree
 
 
-def main(report: str) -> None:
-    cases = list(ElementTree.parse(report).iter("testcase"))
+def main(reports: list[str]) -> None:
+    cases = [case for report in reports for case in ElementTree.parse(report).iter("testcase")]
     outcomes = [{child.tag for child in case} for case in cases]
     failed = sum(bool(tags & {"failure", "error"}) for tags in outcomes)
     skipped = sum("skipped" in tags for tags in outcomes)
@@ -13,4 +13,4 @@ def main(report: str) -> None:
     print(line + (f", {skipped} skipped" if skipped else ""))
 
 
-main(sys.argv[1])
+main(sys.argv[1:])

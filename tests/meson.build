@@ -4,6 +4,7 @@ if not gimp.found()
   subdir_done()
 endif
 subdir('ui')
+subdir('fuzz')
 subdir('gimp')
 subdir('command')
 subdir('bench')
