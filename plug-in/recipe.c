@@ -58,6 +58,11 @@ static gboolean read_settings(GKeyFile *file, StirrySettings *settings, GError *
 
 StirryRecipe *stirry_recipe_read(const char *text, size_t length, GError **error)
 {
+    if (!g_utf8_validate_len(text, length, NULL)) {
+        g_set_error_literal(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
+                            _("What was saved with the layer is damaged"));
+        return NULL;
+    }
     g_autoptr(GKeyFile) file = g_key_file_new();
     guint64 version = 0, tattoo = 0, width = 0, height = 0;
     if (!g_key_file_load_from_data(file, text ? text : "", length, G_KEY_FILE_NONE, error) ||
