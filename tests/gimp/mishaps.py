@@ -5,7 +5,7 @@ import os
 import signal
 
 from desktop import TITLES, Dialog, activate, answer, interact, plug_in_processes, xdotool
-from gi.repository import Gimp, Gio, GObject
+from gi.repository import Gimp, GimpUi, Gio
 from harness import (DATA, LOG, STIR, SWIRL, Mode, Status, add_layer, apply, call, new_image,
                      photograph, pixels, recorded, save_and_reopen, wait_for)
 
@@ -108,31 +108,18 @@ def test_cancel_ends_work_that_would_take_hours():
 @contextlib.contextmanager
 def while_writing(mishap):
     """Stands in for GIMP's progress bar, and so holds the plug-in part of the way through."""
-    def show(procedure, config, *_):
-        if pending and 0.5 < config.get_property("value") < 1:
+    def show(*_):
+        if pending and 0.5 < bar.get_fraction() < 1:
             pending.pop()()
-        return procedure.new_return_values(Status.SUCCESS, None)
 
-    pending, plug_in, flags = [mishap], Gimp.get_plug_in(), GObject.ParamFlags.READWRITE
-    bar = Gimp.Procedure.new(plug_in, "test-progress", Gimp.PDBProcType.TEMPORARY, show, None)
-    bar.add_enum_argument("command", "Command", "", Gimp.ProgressCommand, 0, flags)
-    bar.add_string_argument("text", "Text", "", "", flags)
-    bar.add_double_argument("value", "Value", "", -1e9, 1e9, 0, flags)
-    bar.add_double_return_value("result", "Result", "", -1e9, 1e9, 0, flags)
-    plug_in.add_temp_procedure(bar)
-
-    def tell_gimp(verb):
-        procedure = Gimp.get_pdb().lookup_procedure("gimp-progress-" + verb)
-        config = procedure.create_config()
-        config.set_property("progress-callback", "test-progress")
-        assert procedure.run(config).index(0) == Status.SUCCESS
-
-    tell_gimp("install")
+    GimpUi.init("mishaps")
+    pending, bar = [mishap], GimpUi.ProgressBar.new()
+    bar.connect("notify::fraction", show)
     try:
         yield
     finally:
-        tell_gimp("uninstall")
-        plug_in.remove_temp_procedure("test-progress")
+        bar.destroy()
+        bar.run_dispose()
     assert not pending
 
 
