@@ -6,10 +6,11 @@
 
 enum { MOST_MEGAPIXELS_OF_FRAMES = 10000 };
 
-static GimpLayer *blank_layer(GimpImage *image, const StirrySource *source, const char *name)
+static GimpLayer *blank_layer(GimpImage *image, const StirrySource *source,
+                              const StirrySettings *settings, const char *name)
 {
-    const gboolean alpha =
-        source->picture->has_alpha || gimp_drawable_has_alpha(GIMP_DRAWABLE(source->layer));
+    const gboolean alpha = stirry_result_has_alpha(source->picture, settings) ||
+                           gimp_drawable_has_alpha(GIMP_DRAWABLE(source->layer));
     const GimpImageType type = gimp_image_get_base_type(image) == GIMP_GRAY
                                    ? alpha ? GIMP_GRAYA_IMAGE : GIMP_GRAY_IMAGE
                                : alpha ? GIMP_RGBA_IMAGE
@@ -21,12 +22,13 @@ static GimpLayer *blank_layer(GimpImage *image, const StirrySource *source, cons
 /* The layer stays out of the image until it is whole. But GIMP gives a new grey layer the image's
  * profile only on inserting it, converting what was written, so that one is made in another image.
  */
-static GimpLayer *loose_layer(GimpImage *image, const StirrySource *source, const char *name)
+static GimpLayer *loose_layer(GimpImage *image, const StirrySource *source,
+                              const StirrySettings *settings, const char *name)
 {
     if (gimp_image_get_base_type(image) != GIMP_GRAY)
-        return blank_layer(image, source, name);
+        return blank_layer(image, source, settings, name);
     GimpImage *scratch = stirry_scratch_image_like(image);
-    GimpLayer *model = blank_layer(scratch, source, name);
+    GimpLayer *model = blank_layer(scratch, source, settings, name);
     gimp_image_insert_layer(scratch, model, NULL, 0);
     GimpLayer *layer = gimp_layer_new_from_drawable(GIMP_DRAWABLE(model), image);
     gimp_image_delete(scratch);
@@ -55,10 +57,11 @@ static gboolean draw_frames(GimpLayer *group, const StirrySource *source, const 
         if (!frame)
             return FALSE;
         g_autofree char *name = stirry_frame_name(number);
-        GimpLayer *layer = blank_layer(image, source, name);
+        GimpLayer *layer = blank_layer(image, source, settings, name);
         /* Transparent frames would show through one another. */
         gimp_item_set_visible(GIMP_ITEM(layer),
-                              !source->picture->has_alpha || number == settings->frames);
+                              !stirry_result_has_alpha(source->picture, settings) ||
+                                  number == settings->frames);
         gimp_image_insert_layer(image, layer, group, 0);
         draw(layer, source, frame, &quiet);
         stirry_job_report(job, (double)number / settings->frames);
@@ -142,11 +145,13 @@ static void blend_like(GimpLayer *layer, GimpLayer *under)
     gimp_layer_set_composite_mode(layer, gimp_layer_get_composite_mode(under));
 }
 
-static gboolean would_show_through(GimpLayer *under, const StirrySource *source)
+static gboolean would_show_through(GimpLayer *under, const StirrySource *source,
+                                   const StirrySettings *settings)
 {
     const GimpLayerMode mode = gimp_layer_get_mode(under);
     const GimpLayerCompositeMode composite = gimp_layer_get_composite_mode(under);
-    return source->picture->has_alpha || gimp_layer_get_opacity(under) < 100 ||
+    return stirry_result_has_alpha(source->picture, settings) ||
+           gimp_layer_get_opacity(under) < 100 ||
            (mode != GIMP_LAYER_MODE_NORMAL && mode != GIMP_LAYER_MODE_NORMAL_LEGACY) ||
            (composite != GIMP_LAYER_COMPOSITE_AUTO && composite != GIMP_LAYER_COMPOSITE_UNION) ||
            gimp_layer_get_mask(under);
@@ -210,7 +215,7 @@ GimpLayer *stirry_result_add(const StirrySource *source, GimpLayer *under, const
     GimpImage *image = gimp_item_get_image(GIMP_ITEM(under));
     GimpLayer *layer = settings->frames > 1
                            ? loose_frames(image, source, scene, settings, name, job, error)
-                           : loose_layer(image, source, name);
+                           : loose_layer(image, source, settings, name);
     if (!layer)
         return NULL;
     if (settings->frames == 1)
@@ -226,6 +231,7 @@ GimpLayer *stirry_result_add(const StirrySource *source, GimpLayer *under, const
     gimp_layer_set_offsets(layer, place.x + (first ? source->x : 0),
                            place.y + (first ? source->y : 0));
     blend_like(layer, under);
-    insert(image, layer, copy_of_mask(layer, under), under, would_show_through(under, source));
+    insert(image, layer, copy_of_mask(layer, under), under,
+           would_show_through(under, source, settings));
     return layer;
 }

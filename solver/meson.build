@@ -2,6 +2,7 @@ solver_sources = files(
   'animation.c', 'settings.c', 'settings-table.c', 'presets.c', 'render.c', 'scene.c')
 
 subdir('base')
+subdir('dye')
 subdir('flow')
 subdir('fluid')
 subdir('paint')

@@ -102,7 +102,9 @@ static void store_row(const Rendering *work, StirryRect tile, int y, gboolean ke
     const guint8 *hold = easel->hold + first;
     const float *photograph = easel->photograph + 4 * first;
     float *painted = easel->painted + 4 * first;
-    for (int x = 0; work->scene->picture->has_alpha && x < tile.width; x++)
+    for (int x = 0;
+         stirry_result_has_alpha(work->scene->picture, work->scene->settings) && x < tile.width;
+         x++)
         painted[4 * x + 3] = photograph[4 * x + 3];
     for (int x = 0; kept && x < tile.width; x++)
         for (int i = 4 * x; i < 4 * x + 4; i++)
@@ -132,7 +134,7 @@ static void paint_tile(const Rendering *work, StirryRect tile, const int *stroke
 
     const StirryPriming priming = {settings->canvas, stirry_ramp(settings->brushwork, 0.5f, 1),
                                    easel->photograph};
-    if (mixed || priming.opacity < 1 || scene->picture->has_alpha)
+    if (mixed || priming.opacity < 1 || stirry_result_has_alpha(scene->picture, settings))
         fetch_photograph(work, tile, easel);
     stirry_ground_prime(scene->painting->ground, &priming, surface, &work->job);
     stirry_surface_brush(surface, (const StirryStroke *)scene->painting->strokes->data, strokes,

@@ -40,7 +40,8 @@ StirrySimulation *stirry_scene_start_simulation(StirryScene *scene, const Stirry
                                                 GError **error)
 {
     const StirrySettings *settings = scene->settings;
-    gboolean planned = settings->flow != STIRRY_FLOW_STILL || settings->hold > 0;
+    gboolean planned = settings->flow == STIRRY_FLOW_SWIRLS ||
+                       (settings->flow == STIRRY_FLOW_STILL && settings->hold > 0);
     for (guint i = 0; i < scene->gestures->len; i++)
         planned |= is_mark(scene->gestures->pdata[i]);
     if (planned)
@@ -75,7 +76,7 @@ static gboolean paint(StirryScene *scene, const StirryScene *previous, const Sti
     if (!scene->guide)
         scene->guide = stirry_guide_new(
             scene->study, stirry_picture_obstacles(scene->picture, settings->selection),
-            scene->composition, scene->motion, settings->seed, job);
+            scene->composition, scene->picture, scene->motion, settings->seed, job);
     if (!scene->painting)
         scene->painting = stirry_painting_new(scene->guide, scene->picture, settings, job, error);
     return scene->painting != NULL;

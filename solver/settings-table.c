@@ -12,12 +12,60 @@
     .group = STIRRY_GROUP_##heading, .stage = STIRRY_STAGE_##first_stage
 
 const char *const stirry_group_labels[STIRRY_GROUPS] = {
-    N_("Flow"), N_("Selection"), N_("Strokes"), N_("Colour"), N_("Surface"), N_("Animation"),
+    N_("Flow"),      N_("Selection"), N_("Strokes"),  N_("Colour"),          N_("Surface"),
+    N_("Animation"), N_("Dyes"),      N_("Each dye"), N_("Weight and heat"), N_("Oil"),
+    N_("Transport"),
 };
 
 static const StirryChoice engines[] = {{"fluid", N_("Fluid")}, {"warp", N_("Warp")}, {NULL}};
 
-static const StirryChoice flows[] = {{"swirls", N_("Swirls")}, {"still", N_("Still")}, {NULL}};
+static const StirryChoice flows[] = {
+    {"swirls", N_("Swirls")},
+    {"still", N_("Still")},
+    {"kelvin-helmholtz", N_("Rolling waves")},
+    {"soap-film", N_("Soap film")},
+    {"rayleigh-taylor", N_("Falling plumes")},
+    {"ink", N_("Ink in water")},
+    {"smoke", N_("Smoke")},
+    {"marbling", N_("Marbling")},
+    {NULL},
+};
+
+static const StirryChoice edge_kinds[] = {
+    {"auto", N_("As suits the flow")},
+    {"closed", N_("Closed")},
+    {"open", N_("Open")},
+    {NULL},
+};
+
+static const StirryChoice mixings[] = {
+    {"pigment", N_("Like pigment")},
+    {"light", N_("Like light")},
+    {NULL},
+};
+
+static const StirryChoice fadings[] = {
+    {"paper", N_("Paper")},
+    {"transparency", N_("Transparency")},
+    {NULL},
+};
+
+static const StirryChoice meltings[] = {
+    {"dark", N_("Dark paint")},
+    {"pale", N_("Pale paint")},
+    {"warm", N_("Warm paint")},
+    {NULL},
+};
+
+static const StirryChoice advections[] = {
+    {"maps", N_("Flow maps (sharp)")},
+    {"backward", N_("Backward (soft)")},
+    {"forward", N_("Forward (soft, grainy)")},
+    {"eulerian", N_("Eulerian (rippling)")},
+    {"maccormack", N_("MacCormack")},
+    {"bfecc", N_("BFECC")},
+    {NULL},
+};
 
 static const StirryChoice selection_roles[] = {
     {"obstacle", N_("Flow around")},
@@ -53,7 +101,7 @@ const StirrySetting stirry_setting_table[] = {
      NUMBER(swirl_size, 0.2, 3), SLIDER(0.3, 2), IN(FLOW, MOTION), .defaults = {1, 1},
      .prominent = {TRUE, FALSE}},
     {"hold", N_("Subject holds"),
-     N_("How firmly the detailed parts of the picture stay put; at 0 everything flows"),
+     N_("How firmly the detailed parts of the picture stay put among swirls or in still paint"),
      NUMBER(hold, 0, 1), IN(FLOW, MOTION), .defaults = {0.8, 0}, .prominent = {TRUE, FALSE}},
     {"vorticity", N_("Vorticity"), N_("Keeps eddies spinning, and breeds small ones"),
      NUMBER(vorticity, 0, 1000), SLIDER(0, 10), IN(FLOW, MOTION), .defaults = {0.4, 1},
@@ -118,5 +166,86 @@ const StirrySetting stirry_setting_table[] = {
      BOOLEAN(loop), IN(ANIMATION, NONE), .per_picture = TRUE},
     {"loop-travel", N_("Loop travel"), N_("How far the paint travels in one round of a loop"),
      NUMBER(loop_travel, 0.1, 4), IN(ANIMATION, NONE), .defaults = {1, 1}, .per_picture = TRUE},
+    {"flow-dye", N_("Flow’s own dye"),
+     N_("How strongly a flow’s foam, sheen or ink shows; at 0 it only moves the picture"),
+     NUMBER(flow_dye, 0, 1), IN(FLOW, MOTION), .defaults = {1, 1}},
+    {"flow-colour", N_("Flow’s colour"),
+     N_("The colour of a flow’s foam, ink or smoke, such as #1b2f7a; if empty, it suits the "
+        "picture"),
+     TEXT(flow_colour), IN(FLOW, MOTION)},
+    {"edges", N_("Edges"), N_("Whether paint may flow out of the picture and into it"),
+     CHOICE(edges, edge_kinds), IN(FLOW, MOTION)},
+    {"diffusion", N_("Diffusion"), N_("How fast dyes bleed into each other"),
+     NUMBER(diffusion, 0, 10), SLIDER(0, 2), IN(DYES, MOTION)},
+    {"decay", N_("Decay"), N_("How fast dyes fade, as a rate a second"), NUMBER(decay, 0, 20),
+     SLIDER(0, 3), IN(DYES, MOTION)},
+    {"brightness", N_("Brightness"), N_("Multiplies the dyes, in linear light"),
+     NUMBER(brightness, 0, 10), SLIDER(0, 2), IN(DYES, MOTION), .defaults = {1, 1}},
+    {"mixing", N_("Mixing"), N_("Whether blue and yellow make green, as paints do, or average"),
+     CHOICE(mixing, mixings), IN(DYES, MOTION)},
+    {"fade-to", N_("Fade to"), N_("What is left where dye decays or is taken away"),
+     CHOICE(fade_to, fadings), IN(DYES, MOTION)},
+    {"paper", N_("Paper colour"), N_("The paper’s colour, such as #f4ecd8; if empty, white"),
+     TEXT(paper), IN(DYES, MOTION)},
+    {"red-diffusion", N_("Red diffusion"), N_("More diffusion for the red dye"),
+     NUMBER(dye_diffusion[0], 0, 10), SLIDER(0, 2), IN(EACH_DYE, MOTION)},
+    {"green-diffusion", N_("Green diffusion"), N_("More diffusion for the green dye"),
+     NUMBER(dye_diffusion[1], 0, 10), SLIDER(0, 2), IN(EACH_DYE, MOTION)},
+    {"blue-diffusion", N_("Blue diffusion"), N_("More diffusion for the blue dye"),
+     NUMBER(dye_diffusion[2], 0, 10), SLIDER(0, 2), IN(EACH_DYE, MOTION)},
+    {"white-diffusion", N_("White diffusion"), N_("More diffusion for the white dye"),
+     NUMBER(dye_diffusion[3], 0, 10), SLIDER(0, 2), IN(EACH_DYE, MOTION)},
+    {"red-decay", N_("Red decay"), N_("More decay for the red dye"), NUMBER(dye_decay[0], 0, 20),
+     SLIDER(0, 3), IN(EACH_DYE, MOTION)},
+    {"green-decay", N_("Green decay"), N_("More decay for the green dye"),
+     NUMBER(dye_decay[1], 0, 20), SLIDER(0, 3), IN(EACH_DYE, MOTION)},
+    {"blue-decay", N_("Blue decay"), N_("More decay for the blue dye"), NUMBER(dye_decay[2], 0, 20),
+     SLIDER(0, 3), IN(EACH_DYE, MOTION)},
+    {"white-decay", N_("White decay"), N_("More decay for the white dye"),
+     NUMBER(dye_decay[3], 0, 20), SLIDER(0, 3), IN(EACH_DYE, MOTION)},
+    {"red-brightness", N_("Red brightness"), N_("Multiplies the red dye"),
+     NUMBER(dye_brightness[0], 0, 4), SLIDER(0, 2), IN(EACH_DYE, MOTION), .defaults = {1, 1}},
+    {"green-brightness", N_("Green brightness"), N_("Multiplies the green dye"),
+     NUMBER(dye_brightness[1], 0, 4), SLIDER(0, 2), IN(EACH_DYE, MOTION), .defaults = {1, 1}},
+    {"blue-brightness", N_("Blue brightness"), N_("Multiplies the blue dye"),
+     NUMBER(dye_brightness[2], 0, 4), SLIDER(0, 2), IN(EACH_DYE, MOTION), .defaults = {1, 1}},
+    {"white-brightness", N_("White brightness"), N_("Multiplies the white dye"),
+     NUMBER(dye_brightness[3], 0, 4), SLIDER(0, 2), IN(EACH_DYE, MOTION), .defaults = {1, 1}},
+    {"gravity", N_("Gravity"), N_("How strongly dark paint sinks through pale paint"),
+     NUMBER(gravity, 0, 20), SLIDER(0, 4), IN(WEIGHT, MOTION)},
+    {"gravity-angle", N_("Gravity toward"),
+     N_("Which way things fall, in degrees anticlockwise from the right"),
+     NUMBER(gravity_angle, 0, 360), IN(WEIGHT, MOTION), .defaults = {270, 270}},
+    {"heat", N_("Heat"), N_("How warm the pale parts of the picture are at first"),
+     NUMBER(heat, 0, 1), IN(WEIGHT, MOTION)},
+    {"buoyancy", N_("Buoyancy"), N_("How strongly warm paint rises"), NUMBER(buoyancy, 0, 10),
+     SLIDER(0, 3), IN(WEIGHT, MOTION), .defaults = {1, 1}},
+    {"cooling", N_("Cooling"), N_("How fast heat is lost, as a rate a second"),
+     NUMBER(cooling, 0, 20), SLIDER(0, 3), IN(WEIGHT, MOTION), .defaults = {0.3, 0.3}},
+    {"conduction", N_("Conduction"), N_("How fast heat spreads"), NUMBER(conduction, 0, 10),
+     SLIDER(0, 1), IN(WEIGHT, MOTION), .defaults = {0.02, 0.02}},
+    {"stiffness", N_("Stiffness"), N_("How thick the paint is where it has not melted"),
+     NUMBER(stiffness, 0, 1), IN(WEIGHT, MOTION)},
+    {"melts", N_("What melts"), N_("Which paint stays runny while the rest is stiff"),
+     CHOICE(melts, meltings), IN(WEIGHT, MOTION)},
+    {"oil", N_("Oil"), N_("The share of the picture, its palest dyes first, that turns to oil"),
+     NUMBER(oil, 0, 0.9), IN(OIL, MOTION)},
+    {"surface-tension", N_("Surface tension"), N_("How quickly oil draws itself into round beads"),
+     NUMBER(surface_tension, 0, 10), SLIDER(0, 4), IN(OIL, MOTION), .defaults = {1, 1}},
+    {"bead-size", N_("Bead size"), N_("How large the beads of oil are at first"),
+     NUMBER(bead_size, 0.5, 4), IN(OIL, MOTION), .defaults = {1, 1}},
+    {"floating", N_("Selected pieces float"),
+     N_("The flow carries and turns each selected piece whole, and the piece pushes back"),
+     BOOLEAN(floating), IN(SELECTION, MOTION), .per_picture = TRUE},
+    {"advection", N_("Transport"),
+     N_("How the picture is carried: sharp, on maps, or on a grid that softens it in its own way"),
+     CHOICE(advection, advections), IN(TRANSPORT, MOTION)},
+    {"trace-order", N_("Trace order"),
+     N_("How exactly the grid’s paths are followed; at 1, eddies fling their dye about"),
+     WHOLE(trace_order, 1, 3), IN(TRANSPORT, MOTION), .defaults = {2, 2}},
+    {"dye-resolution", N_("Dye cells"),
+     N_("Cells across a square picture for dye, heat and oil; more are finer and take longer"),
+     WHOLE(dye_resolution, 32, 1024), SLIDER(128, 768), IN(TRANSPORT, MOTION),
+     .defaults = {512, 384}},
     {NULL},
 };

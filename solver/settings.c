@@ -124,6 +124,19 @@ static gboolean parse_number(const StirrySetting *setting, const char *text, dou
     return FALSE;
 }
 
+gboolean stirry_parse_colour(const char *name, const char *text, guint32 *rgb, GError **error)
+{
+    const char *digits = text + (*text == '#');
+    guint64 value;
+    if (strlen(digits) != 6 || !g_ascii_string_to_unsigned(digits, 16, 0, 0xffffff, &value, NULL)) {
+        g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_SETTING,
+                    _("%s cannot hold “%s”: write each colour like #1b2f7a"), name, text);
+        return FALSE;
+    }
+    *rgb = (guint32)value;
+    return TRUE;
+}
+
 gboolean stirry_settings_set_text(StirrySettings *settings, const char *name, const char *text,
                                   GError **error)
 {

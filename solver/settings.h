@@ -6,7 +6,29 @@
 typedef enum { STIRRY_FILTER_SWIRL, STIRRY_FILTER_STIR, STIRRY_FILTERS } StirryFilter;
 
 typedef enum { STIRRY_ENGINE_FLUID, STIRRY_ENGINE_WARP } StirryEngine;
-typedef enum { STIRRY_FLOW_SWIRLS, STIRRY_FLOW_STILL } StirryFlow;
+typedef enum {
+    STIRRY_FLOW_SWIRLS,
+    STIRRY_FLOW_STILL,
+    STIRRY_FLOW_KELVIN_HELMHOLTZ,
+    STIRRY_FLOW_SOAP_FILM,
+    STIRRY_FLOW_RAYLEIGH_TAYLOR,
+    STIRRY_FLOW_INK,
+    STIRRY_FLOW_SMOKE,
+    STIRRY_FLOW_MARBLING
+} StirryFlow;
+typedef enum { STIRRY_EDGES_AUTO, STIRRY_EDGES_CLOSED, STIRRY_EDGES_OPEN } StirryEdges;
+typedef enum { STIRRY_MIXING_PIGMENT, STIRRY_MIXING_LIGHT } StirryMixing;
+typedef enum { STIRRY_FADE_TO_PAPER, STIRRY_FADE_TO_TRANSPARENCY } StirryFadeTo;
+typedef enum { STIRRY_MELTS_DARK, STIRRY_MELTS_PALE, STIRRY_MELTS_WARM } StirryMelts;
+typedef enum {
+    STIRRY_ADVECTION_MAPS,
+    STIRRY_ADVECTION_BACKWARD,
+    STIRRY_ADVECTION_FORWARD,
+    STIRRY_ADVECTION_EULERIAN,
+    STIRRY_ADVECTION_MACCORMACK,
+    STIRRY_ADVECTION_BFECC
+} StirryAdvection;
+enum { STIRRY_DYES = 4 }; /* red, green, blue and white */
 typedef enum {
     STIRRY_SELECTION_OBSTACLE,
     STIRRY_SELECTION_CONTAINER,
@@ -39,6 +61,20 @@ typedef struct {
     int frames;
     gboolean loop;
     float loop_travel;
+    float flow_dye;
+    char *flow_colour;
+    StirryEdges edges;
+    float diffusion, decay, brightness;
+    StirryMixing mixing;
+    StirryFadeTo fade_to;
+    char *paper;
+    float dye_diffusion[STIRRY_DYES], dye_decay[STIRRY_DYES], dye_brightness[STIRRY_DYES];
+    float gravity, gravity_angle, heat, buoyancy, cooling, conduction, stiffness;
+    StirryMelts melts;
+    float oil, surface_tension, bead_size;
+    gboolean floating;
+    StirryAdvection advection;
+    int trace_order, dye_resolution;
 } StirrySettings;
 
 typedef enum {
@@ -65,6 +101,11 @@ typedef enum {
     STIRRY_GROUP_COLOUR,
     STIRRY_GROUP_SURFACE,
     STIRRY_GROUP_ANIMATION,
+    STIRRY_GROUP_DYES,
+    STIRRY_GROUP_EACH_DYE,
+    STIRRY_GROUP_WEIGHT,
+    STIRRY_GROUP_OIL,
+    STIRRY_GROUP_TRANSPORT,
     STIRRY_GROUPS
 } StirryGroup;
 
@@ -110,6 +151,8 @@ char *stirry_settings_get_text(const StirrySettings *settings, const StirrySetti
  * such setting or it cannot take the value. */
 gboolean stirry_settings_set_text(StirrySettings *settings, const char *name, const char *text,
                                   GError **error);
+/* Reads a colour such as #1b2f7a. Returns FALSE, with `error` naming `name`, if it is none. */
+gboolean stirry_parse_colour(const char *name, const char *text, guint32 *rgb, GError **error);
 /* Returns TRUE if obstacles get no strokes. */
 static inline gboolean stirry_settings_keep_obstacles(const StirrySettings *settings)
 {

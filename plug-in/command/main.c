@@ -121,7 +121,8 @@ static gboolean write_scene(Batch *batch, const StirryScene *scene, const Stirry
 {
     begin_task(batch, _("Painting"), path);
     const StirryCodec *codec = stirry_codec_for(path, NULL);
-    g_autoptr(StirryRaster) result = stirry_raster_new_like(source, codec, error);
+    g_autoptr(StirryRaster) result = stirry_raster_new_like(
+        source, codec, stirry_result_has_alpha(picture, batch->request->settings), error);
     if (!result)
         return FALSE;
     g_autoptr(GeglBuffer) from = stirry_raster_buffer(source), to = stirry_raster_buffer(result);

@@ -172,14 +172,15 @@ StirryRaster *stirry_raster_load(const char *path, GError **error)
 }
 
 StirryRaster *stirry_raster_new_like(const StirryRaster *source, const StirryCodec *codec,
-                                     GError **error)
+                                     gboolean alpha, GError **error)
 {
     const char *type = type_of(source);
     if (codec->most_bits == 8)
         type = "u8";
     else if (codec->most_bits == 16 && stirry_raster_bits(source) > 8)
         type = "u16";
-    return derive(source, FALSE, stirry_raster_channels(source), type, error);
+    const int channels = stirry_raster_channels(source);
+    return derive(source, FALSE, channels + (alpha ? channels % 2 : 0), type, error);
 }
 
 static StirryRaster *laid_over_white(const StirryRaster *source, GError **error)

@@ -33,9 +33,10 @@ const StirryCodec *stirry_codec_for(const char *path, GError **error);
 
 /* Returns the picture in a file, upright, in RGB or grey, or NULL with `error` set. */
 StirryRaster *stirry_raster_load(const char *path, GError **error);
-/* Returns a raster like `source` as far as `codec` can hold it, with its pixels still to come. */
+/* Returns a raster like `source` as far as `codec` can hold it, with its pixels still to come.
+ * With `alpha` it has that even if the source has none. */
 StirryRaster *stirry_raster_new_like(const StirryRaster *source, const StirryCodec *codec,
-                                     GError **error);
+                                     gboolean alpha, GError **error);
 /* Writes the whole file or nothing. What a JPEG cannot hold transparent is laid over white. */
 gboolean stirry_raster_save(const StirryRaster *raster, const StirryCodec *codec, int quality,
                             const char *path, GError **error);

@@ -8,12 +8,18 @@ StirryExtent stirry_extent_of_pixels(int width, int height)
     return (StirryExtent){(float)(width / unit), (float)(height / unit)};
 }
 
-StirryGrid *stirry_grid_new(StirryExtent extent, float cells_per_unit)
+StirryGrid stirry_grid_shape(StirryExtent extent, float cells_per_unit)
 {
     StirryGrid shape = {.width = MAX(2, (int)lroundf(extent.width * cells_per_unit)),
                         .height = MAX(2, (int)lroundf(extent.height * cells_per_unit))};
     shape.cells_per_unit =
         (StirryPoint){(float)shape.width / extent.width, (float)shape.height / extent.height};
+    return shape;
+}
+
+StirryGrid *stirry_grid_new(StirryExtent extent, float cells_per_unit)
+{
+    const StirryGrid shape = stirry_grid_shape(extent, cells_per_unit);
     return stirry_grid_new_like(&shape);
 }
 
@@ -21,6 +27,16 @@ StirryGrid *stirry_grid_new_like(const StirryGrid *shape)
 {
     StirryGrid *grid = g_memdup2(shape, sizeof *shape);
     grid->values = g_new0(float, stirry_grid_count(shape));
+    return grid;
+}
+
+StirryGrid *stirry_grid_new_filled(const StirryGrid *shape, float value)
+{
+    const int count = stirry_grid_count(shape);
+    StirryGrid *grid = g_memdup2(shape, sizeof *shape);
+    float *values = grid->values = g_new(float, count);
+    for (int i = 0; i < count; i++)
+        values[i] = value;
     return grid;
 }
 
@@ -42,6 +58,15 @@ void stirry_grids_free(StirryGrid *const *grids, int count)
 {
     for (int i = 0; i < count; i++)
         stirry_grid_free(grids[i]);
+}
+
+void stirry_grid_scale(StirryGrid *grid, float factor)
+{
+    float *values = grid->values;
+    const int count = stirry_grid_count(grid);
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        values[i] *= factor;
 }
 
 /* --- Blur --- */

@@ -27,10 +27,13 @@ static inline float stirry_extent_depth(StirryExtent extent, StirryPoint at)
                       stirry_min(at.y, extent.height - at.y));
 }
 
+/* Returns the shape of the grid below, without values. */
+StirryGrid stirry_grid_shape(StirryExtent extent, float cells_per_unit);
 /* Returns a grid of zeros with about `cells_per_unit` cells to the unit, and at least 2 by 2. */
 StirryGrid *stirry_grid_new(StirryExtent extent, float cells_per_unit);
 /* Returns a grid of zeros with the cells of `shape`. */
 StirryGrid *stirry_grid_new_like(const StirryGrid *shape);
+StirryGrid *stirry_grid_new_filled(const StirryGrid *shape, float value);
 StirryGrid *stirry_grid_copy(const StirryGrid *grid);
 /* Accepts NULL. */
 void stirry_grid_free(StirryGrid *grid);
@@ -38,6 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryGrid, stirry_grid_free)
 /* Frees each of `count` grids. */
 void stirry_grids_free(StirryGrid *const *grids, int count);
 
+void stirry_grid_scale(StirryGrid *grid, float factor);
 /* Blurs in place with a near-Gaussian of deviation `sigma`. Edges repeat. */
 void stirry_grid_blur(StirryGrid *grid, float sigma, const StirryJob *job);
 /* Returns `grid` on the cells of `shape`: averaged if they are larger, interpolated if smaller. */

@@ -48,29 +48,19 @@ void stirry_bath_hold(StirryBath *bath, const StirryObstacles *obstacles,
     stirry_fluid_set_mobility(bath->fluid, cells->values);
 }
 
-static void scale(StirryGrid *grid, float factor)
-{
-    float *values = grid->values;
-    const int count = stirry_grid_count(grid);
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        values[i] *= factor;
-}
-
 static void read_velocity(StirryBath *bath)
 {
     const StirryPoint cells_per_unit = bath->velocity[0]->cells_per_unit;
     stirry_fluid_get_velocity(bath->fluid, bath->velocity[0]->values, bath->velocity[1]->values);
-    scale(bath->velocity[0], 1 / cells_per_unit.x);
-    scale(bath->velocity[1], 1 / cells_per_unit.y);
+    stirry_grid_scale(bath->velocity[0], 1 / cells_per_unit.x);
+    stirry_grid_scale(bath->velocity[1], 1 / cells_per_unit.y);
     bath->top_speed = stirry_fluid_top_speed(bath->fluid) / cells_per_unit.x;
 }
 
-/* Adds a velocity in units a second, and spoils it. */
-static void add_velocity(StirryBath *bath, StirryGrid *u, StirryGrid *v)
+void stirry_bath_add(StirryBath *bath, StirryGrid *u, StirryGrid *v)
 {
-    scale(u, u->cells_per_unit.x);
-    scale(v, v->cells_per_unit.y);
+    stirry_grid_scale(u, u->cells_per_unit.x);
+    stirry_grid_scale(v, v->cells_per_unit.y);
     stirry_fluid_add_velocity(bath->fluid, u->values, v->values);
 }
 
@@ -79,7 +69,7 @@ void stirry_bath_launch(StirryBath *bath, const StirryGrid *u, const StirryGrid 
 {
     g_autoptr(StirryGrid) across = stirry_grid_copy(u);
     g_autoptr(StirryGrid) down = stirry_grid_copy(v);
-    add_velocity(bath, across, down);
+    stirry_bath_add(bath, across, down);
     stirry_fluid_project(bath->fluid, job);
     read_velocity(bath);
 }
@@ -111,7 +101,7 @@ void stirry_bath_stir(StirryBath *bath, const StirryBrush *brush, StirryExtent e
             u->values[i] = share * (hand.x - bath->velocity[0]->values[i]);
             v->values[i] = share * (hand.y - bath->velocity[1]->values[i]);
         }
-    add_velocity(bath, u, v);
+    stirry_bath_add(bath, u, v);
 }
 
 void stirry_bath_step(StirryBath *bath, StirryMaterial material, const StirryJob *job)

@@ -24,6 +24,8 @@ void stirry_bath_clear(StirryBath *bath);
  * Both may be NULL. */
 void stirry_bath_hold(StirryBath *bath, const StirryObstacles *obstacles,
                       const StirryGrid *mobility);
+/* Adds a velocity in units a second to the next tick's, and spoils it. */
+void stirry_bath_add(StirryBath *bath, StirryGrid *u, StirryGrid *v);
 /* Sets the fluid moving with the incompressible part of a velocity. */
 void stirry_bath_launch(StirryBath *bath, const StirryGrid *u, const StirryGrid *v,
                         const StirryJob *job);

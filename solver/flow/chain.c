@@ -4,22 +4,47 @@ StirryChain stirry_chain_copy(const StirryChain *chain)
 {
     for (int i = 0; i < chain->count; i++)
         stirry_map_ref(chain->maps[i]);
+    for (int i = 0; i <= chain->count; i++)
+        if (chain->coats[i])
+            stirry_coat_ref(chain->coats[i]);
     return *chain;
 }
 
 void stirry_chain_clear(StirryChain *chain)
 {
+    for (int i = 0; i <= chain->count; i++)
+        g_clear_pointer(&chain->coats[i], stirry_coat_unref);
     while (chain->count > 0)
         stirry_map_unref(chain->maps[--chain->count]);
 }
 
+void stirry_chain_push(StirryChain *chain, StirryMap *map)
+{
+    g_assert(chain->count < (int)G_N_ELEMENTS(chain->maps));
+    chain->maps[chain->count++] = map;
+    chain->ends_in_liquify = chain->ends_in_marbling = FALSE;
+}
+
 void stirry_chain_append(StirryChain *chain, StirryMap *map)
 {
-    if (stirry_map_channels(map) == 0)
-        return;
-    g_assert(chain->count < (int)G_N_ELEMENTS(chain->maps));
-    chain->maps[chain->count++] = stirry_map_ref(map);
-    chain->ends_in_liquify = FALSE;
+    if (stirry_map_channels(map) > 0)
+        stirry_chain_push(chain, stirry_map_ref(map));
+}
+
+StirryChain stirry_chain_after(const StirryChain *chain, int link)
+{
+    StirryChain after = {chain->count - link};
+    after.ends_in_liquify = after.count > 0 && chain->ends_in_liquify;
+    memcpy(after.maps, chain->maps + link, sizeof *after.maps * after.count);
+    return after;
+}
+
+int stirry_chain_count_coats(const StirryChain *chain)
+{
+    int count = 0;
+    for (int i = 0; i <= chain->count; i++)
+        count += chain->coats[i] != NULL;
+    return count;
 }
 
 typedef struct {
@@ -169,23 +194,44 @@ static gboolean folded_has_detail(const void *data, StirryReading reading, Stirr
     return longer_side(shifted_bounds(&probes, &values)) < UNSEEN_SQUEEZE * longer_side(box);
 }
 
+/* A map that restores motion can be folded only with all the motion before it. So a pair with one
+ * is taken only as a last resort, and then forgets what it restored before the pair. */
+static int first_foldable(const StirryChain *chain)
+{
+    int last_resort = -1;
+    for (int link = 0; link + 2 < chain->count; link++) {
+        if (chain->coats[link + 1])
+            continue;
+        if (link == 0 || MAX(stirry_map_channels(chain->maps[link]),
+                             stirry_map_channels(chain->maps[link + 1])) < STIRRY_CHANNELS)
+            return link;
+        last_resort = last_resort < 0 ? link : last_resort;
+    }
+    return last_resort;
+}
+
 void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *job)
 {
-    StirryMap **maps = chain->maps;
     while (chain->count > STIRRY_CHAIN_LENGTH) {
+        const int link = first_foldable(chain);
+        StirryMap **maps = chain->maps + link;
+        const StirryChain pair = {2, {maps[0], maps[1]}};
         const StirryRewrite fold = {.box = STIRRY_EVERYWHERE,
                                     .spacing = {spacing, spacing},
                                     .channels = STIRRY_SHIFT_CHANNELS,
                                     .values = folded_values,
                                     .detailed = {maps[0], maps[1]},
                                     .has_detail = folded_has_detail,
-                                    .data = &(Fold){chain, 2, spacing}};
+                                    .data = &(Fold){&pair, 2, spacing}};
         StirryMap *folded = stirry_map_written(maps[0], &fold, job);
         stirry_map_unref(maps[0]);
         stirry_map_unref(maps[1]);
         maps[0] = folded;
         chain->count--;
-        memmove(maps + 1, maps + 2, sizeof *maps * (chain->count - 1));
+        memmove(maps + 1, maps + 2, sizeof *maps * (chain->count - link - 1));
+        memmove(chain->coats + link + 1, chain->coats + link + 2,
+                sizeof *chain->coats * (chain->count - link));
+        chain->coats[chain->count + 1] = NULL;
     }
 }
 

@@ -64,6 +64,18 @@ static gboolean read_option(Line *line, const char *word, const char *value, GEr
         return read_float(name, value, 0, 1, &brush->strength, error);
     if (takes & STIRRY_TAKES_HARDNESS && g_str_equal(name, "hardness"))
         return read_float(name, value, 0, 1, &brush->hardness, error);
+    if (takes & STIRRY_TAKES_COLOUR && (g_str_equal(name, "color") || g_str_equal(name, "colour")))
+        return stirry_parse_colour(name, value, &brush->colour, error);
+    if (takes & STIRRY_TAKES_HEAT && g_str_equal(name, "heat"))
+        return read_float(name, value, -1, 1, &brush->heat, error);
+    if (takes & STIRRY_TAKES_TINES && g_str_equal(name, "tines")) {
+        guint64 tines = 0;
+        const gboolean whole =
+            g_ascii_string_to_unsigned(value, 10, 1, STIRRY_MAX_TINES, &tines, NULL);
+        brush->tines = (int)tines;
+        return whole || fail(error, _("tines cannot be “%s”: it is a whole number from 1 to %d"),
+                             value, STIRRY_MAX_TINES);
+    }
     if (takes & STIRRY_TAKES_SECONDS && g_str_equal(name, "seconds"))
         return read_number(name, value, 0, MAX_SECONDS, &line->seconds, error);
     if (takes & STIRRY_TAKES_MATERIAL && g_strv_contains(stirry_material_names, name))

@@ -16,6 +16,13 @@ const StirryToolSyntax stirry_tool_syntax[STIRRY_TOOLS] = {
     {"reconstruct", BRUSH, 1, G_MAXUINT},
     {"freeze", BRUSH, 1, G_MAXUINT},
     {"thaw", BRUSH, 1, G_MAXUINT},
+    {"dye", BRUSH | STIRRY_TAKES_COLOUR | STIRRY_TAKES_HEAT, 1, G_MAXUINT},
+    {"drop", STIRRY_TAKES_RADIUS | STIRRY_TAKES_COLOUR, 1, G_MAXUINT},
+    {"comb", BRUSH | STIRRY_TAKES_TINES, 1, G_MAXUINT},
+    {"source", BRUSH | STIRRY_TAKES_COLOUR | STIRRY_TAKES_HEAT, 1, G_MAXUINT},
+    {"sink", BRUSH, 1, G_MAXUINT},
+    {"jet", BRUSH, 1, G_MAXUINT},
+    {"move", 0, 1, G_MAXUINT},
     {"light", STIRRY_TAKES_RADIUS | STIRRY_TAKES_REVERSE, 1, 1},
     {"swirl", STIRRY_TAKES_RADIUS | STIRRY_TAKES_STRENGTH | STIRRY_TAKES_REVERSE, 1, 1},
     {"current", STIRRY_TAKES_RADIUS | STIRRY_TAKES_STRENGTH, 2, G_MAXUINT},
@@ -31,7 +38,8 @@ const char *stirry_tool_name(StirryTool tool)
 
 StirryBrush stirry_brush_default(StirryTool tool)
 {
-    return (StirryBrush){tool, .radius = 0.1f, .strength = 0.5f, .hardness = 0.5f};
+    return (StirryBrush){
+        tool, .radius = 0.1f, .strength = 0.5f, .hardness = 0.5f, .colour = 0x14306e, .tines = 5};
 }
 
 /* Text holds six decimals. */
@@ -42,9 +50,15 @@ static float rounded(float value, double low, double high)
 
 StirryGesture *stirry_gesture_new(StirryBrush brush)
 {
+    /* Nor does it hold options that the tool does not take. */
+    const int takes = stirry_tool_syntax[brush.tool].takes;
+    brush.heat = takes & STIRRY_TAKES_HEAT ? brush.heat : 0;
+    brush.reverse = takes & STIRRY_TAKES_REVERSE && brush.reverse;
     const StirryGesture gesture = {
         .brush = {brush.tool, rounded(brush.radius, STIRRY_MIN_RADIUS, STIRRY_MAX_RADIUS),
-                  rounded(brush.strength, 0, 1), rounded(brush.hardness, 0, 1), !!brush.reverse},
+                  rounded(brush.strength, 0, 1), rounded(brush.hardness, 0, 1), brush.reverse,
+                  brush.colour & 0xffffff, rounded(brush.heat, -1, 1),
+                  CLAMP(brush.tines, 1, STIRRY_MAX_TINES)},
         .points = g_array_new(FALSE, FALSE, sizeof(StirryGesturePoint)),
         .material = {NAN, NAN, NAN}};
     return g_memdup2(&gesture, sizeof gesture);
@@ -118,6 +132,12 @@ void stirry_gesture_write(const StirryGesture *gesture, GString *text)
         write_number(text, " hardness=", "%.6f", brush->hardness);
     if (takes & STIRRY_TAKES_REVERSE && brush->reverse)
         g_string_append(text, " reverse=true");
+    if (takes & STIRRY_TAKES_COLOUR)
+        g_string_append_printf(text, " color=#%06x", brush->colour);
+    if (takes & STIRRY_TAKES_HEAT && brush->heat != 0)
+        write_number(text, " heat=", "%.6f", brush->heat);
+    if (takes & STIRRY_TAKES_TINES)
+        g_string_append_printf(text, " tines=%d", brush->tines);
     if (takes & STIRRY_TAKES_SECONDS)
         write_number(text, " seconds=", "%.4f",
                      (double)gesture->wait_ticks / STIRRY_TICKS_PER_SECOND);

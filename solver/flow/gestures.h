@@ -22,6 +22,13 @@ typedef enum {
     STIRRY_TOOL_RECONSTRUCT,
     STIRRY_TOOL_FREEZE,
     STIRRY_TOOL_THAW,
+    STIRRY_TOOL_DYE,
+    STIRRY_TOOL_DROP,
+    STIRRY_TOOL_COMB,
+    STIRRY_TOOL_SOURCE,
+    STIRRY_TOOL_SINK,
+    STIRRY_TOOL_JET,
+    STIRRY_TOOL_MOVE, /* of a source, a sink or a jet */
     /* Hints for the composer and the painter. They take no time, and the simulation skips them. */
     STIRRY_TOOL_LIGHT,
     STIRRY_TOOL_SWIRL,
@@ -38,6 +45,9 @@ typedef struct {
     float radius;             /* a fraction of the picture's shorter side */
     float strength, hardness; /* 0 to 1 */
     gboolean reverse;
+    guint32 colour; /* sRGB, 0xrrggbb */
+    float heat;     /* -1 to 1 */
+    int tines;
 } StirryBrush;
 
 typedef struct {
@@ -60,6 +70,12 @@ typedef struct {
     int line;                /* in the text that it was read from, counting from 1 */
     float radii;             /* the length of its path */
 } StirryGesture;
+
+/* Returns TRUE if the fluid goes on flowing while the tool is down. */
+static inline gboolean stirry_tool_is_wet(StirryTool tool)
+{
+    return tool == STIRRY_TOOL_STIR || tool == STIRRY_TOOL_DYE;
+}
 
 /* Returns the word that begins the tool's lines. */
 const char *stirry_tool_name(StirryTool tool);

@@ -12,6 +12,7 @@ struct StirryMotion {
     StirryObstacles *obstacles;
     StirryObstacles *guard; /* what has stood still from the start; its regions bound all colour */
     StirryGrid *room;       /* the distance to held paint, where edges are open; may be NULL */
+    struct StirryStain *stain; /* NULL if the picture has only moved */
 };
 
 /* Returns a motion that takes over all that `parts` holds. */

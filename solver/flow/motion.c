@@ -1,3 +1,4 @@
+#include "solver/dye/stain.h"
 #include "solver/flow/motion-private.h"
 
 StirryMotion *stirry_motion_new(StirryMotion parts)
@@ -18,6 +19,7 @@ static void clear(void *data)
     stirry_grid_free(motion->velocity[0]);
     stirry_grid_free(motion->velocity[1]);
     stirry_grid_free(motion->room);
+    stirry_stain_free(motion->stain);
     g_clear_pointer(&motion->obstacles, stirry_obstacles_unref);
     g_clear_pointer(&motion->guard, stirry_obstacles_unref);
 }
@@ -30,6 +32,11 @@ void stirry_motion_unref(StirryMotion *motion)
 const StirryGrid *stirry_motion_velocity(const StirryMotion *motion, int axis)
 {
     return motion->velocity[axis];
+}
+
+gboolean stirry_motion_is_dyed(const StirryMotion *motion)
+{
+    return motion->stain != NULL;
 }
 
 StirryObstacles *stirry_motion_obstacles(const StirryMotion *motion)

@@ -18,3 +18,5 @@ void stirry_motion_origins(const StirryMotion *motion, StirryGrid *x, StirryGrid
 const StirryGrid *stirry_motion_velocity(const StirryMotion *motion, int axis);
 /* Returns the obstacles as they stand now, frozen and thawed parts too, or NULL if none. */
 StirryObstacles *stirry_motion_obstacles(const StirryMotion *motion);
+/* Returns TRUE if dyes have changed any colour, so that origins no longer tell it. */
+gboolean stirry_motion_is_dyed(const StirryMotion *motion);

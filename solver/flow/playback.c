@@ -17,7 +17,7 @@ struct StirryPlayback {
 /* Whether the line's pieces are its points rather than ticks. */
 static gboolean goes_by_points(const StirryGesture *line)
 {
-    return stirry_tool_is_brush(line->brush.tool) && line->brush.tool != STIRRY_TOOL_STIR;
+    return stirry_tool_is_brush(line->brush.tool) && !stirry_tool_is_wet(line->brush.tool);
 }
 
 /* Returns the beats from the start of a line to the end of one of its pieces. */
@@ -26,7 +26,7 @@ static int end_of_piece(const StirryGesture *line, int piece)
     if (goes_by_points(line))
         return stirry_gesture_point(line, piece).beat;
     const StirryTool tool = line->brush.tool;
-    return tool == STIRRY_TOOL_STIR || tool == STIRRY_TOOL_WAIT ? (piece + 1) * TICK : 0;
+    return stirry_tool_is_wet(tool) || tool == STIRRY_TOOL_WAIT ? (piece + 1) * TICK : 0;
 }
 
 static void append_line(StirryPlayback *playback, const StirryGesture *line)
@@ -93,7 +93,7 @@ static void play_next(StirryPlayback *playback, const StirryGesture *line, const
 static gboolean is_in_mid_sweep(const StirryPlayback *playback, const StirryGesture *line)
 {
     return goes_by_points(line) && playback->piece > 0 && line->brush.tool != STIRRY_TOOL_FREEZE &&
-           line->brush.tool != STIRRY_TOOL_THAW;
+           line->brush.tool != STIRRY_TOOL_THAW && line->brush.tool != STIRRY_TOOL_DROP;
 }
 
 /* Cuts the next piece of such a sweep in two, at `beat`. */

@@ -1,5 +1,6 @@
 #include "solver/flow/resample.h"
 
+#include "solver/dye/stain.h"
 #include "solver/flow/filter.h"
 
 enum { WIDTH = STIRRY_ORIGINS_WIDTH, HEIGHT = STIRRY_ORIGINS_HEIGHT };
@@ -205,5 +206,51 @@ void stirry_resample(StirryPicture *picture, const StirryMotion *motion, StirryV
                     copy_pixels(&block, y, 0, view.rect.width);
             else
                 draw_rows.at_level[job->vector_level](&block, 0, view.rect.height);
+            if (motion->stain)
+                stirry_stain_draw(picture, motion, view, quality, corner, stride, job);
         }
+}
+
+typedef struct {
+    StirryPicture *picture;
+    const StirryMotion *motion;
+    const StirryGrid *shape;
+    StirryJob job; /* for one thread */
+    float *colours;
+} Cells;
+
+/* Cells are not quite square, so each takes the nearest pixel of a view that is nowhere coarser. */
+STIRRY_KERNEL(draw_cells, Cells)
+{
+    const StirryPicture *picture = work->picture;
+    const int columns = work->shape->width, bytes = stirry_depth_pixel_bytes(picture->depth);
+    const double across = (double)columns / picture->width,
+                 down = (double)work->shape->height / picture->height;
+    const double scale = MIN(MAX(across, down), 2 * MIN(across, down));
+#define PIXEL(cell, density) ((int)(((cell) + 0.5) * scale / (density)))
+    const int top = PIXEL(begin, down);
+    const StirryRect rect = {0, top, PIXEL(columns - 1, across) + 1,
+                             PIXEL(end - 1, down) + 1 - top};
+    g_autofree guint8 *pixels = g_malloc_n((size_t)rect.width * rect.height, bytes);
+    stirry_resample(work->picture, work->motion, (StirryView){rect, scale}, STIRRY_QUALITY_EXACT,
+                    pixels, (size_t)rect.width * bytes, &work->job);
+    for (int y = begin; y < end; y++)
+        for (int x = 0; x < columns; x++)
+            stirry_pixels_to_float(
+                picture->depth,
+                pixels + ((size_t)(PIXEL(y, down) - top) * rect.width + PIXEL(x, across)) * bytes,
+                work->colours + 4 * ((size_t)y * columns + x), 1);
+#undef PIXEL
+}
+
+float *stirry_resample_cells(StirryPicture *picture, const StirryMotion *motion,
+                             const StirryGrid *shape, const StirryJob *job)
+{
+    const Cells work = {picture,
+                        motion,
+                        shape,
+                        {1, job->vector_level},
+                        g_new(float, 4 * (size_t)stirry_grid_count(shape))};
+    stirry_run(job, &draw_cells, &work, shape->height, HEIGHT / 2);
+    return work.colours;
 }

@@ -15,3 +15,6 @@ typedef enum {
  * live as in a replay. */
 void stirry_resample(StirryPicture *picture, const StirryMotion *motion, StirryView view,
                      StirryQuality quality, void *pixels, size_t stride, const StirryJob *job);
+/* Returns the colour of each cell of `shape`, as four floats, for g_free(). */
+float *stirry_resample_cells(StirryPicture *picture, const StirryMotion *motion,
+                             const StirryGrid *shape, const StirryJob *job);

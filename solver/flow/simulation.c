@@ -68,10 +68,11 @@ StirryState *stirry_simulation_copy_state(const StirrySimulation *simulation)
 
 static gboolean check_engine(const StirrySimulation *simulation, StirryTool tool, GError **error)
 {
-    if (tool != STIRRY_TOOL_STIR || simulation->engine == STIRRY_ENGINE_FLUID)
+    if ((tool != STIRRY_TOOL_STIR && tool != STIRRY_TOOL_JET) ||
+        simulation->engine == STIRRY_ENGINE_FLUID)
         return TRUE;
-    g_set_error_literal(error, STIRRY_ERROR, STIRRY_ERROR_BAD_GESTURE,
-                        _("stir needs engine=fluid, and the engine is warp"));
+    g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_GESTURE,
+                _("%s needs engine=fluid, and the engine is warp"), stirry_tool_name(tool));
     return FALSE;
 }
 
@@ -173,7 +174,7 @@ static void add_point(StirrySimulation *simulation, StirryGesturePoint point, co
 
 static gboolean is_stirring(const StirrySimulation *simulation)
 {
-    return simulation->gesture && simulation->gesture->brush.tool == STIRRY_TOOL_STIR;
+    return simulation->gesture && stirry_tool_is_wet(simulation->gesture->brush.tool);
 }
 
 gboolean stirry_simulation_begin(StirrySimulation *simulation, StirryBrush brush, StirryPoint at,
@@ -183,7 +184,12 @@ gboolean stirry_simulation_begin(StirrySimulation *simulation, StirryBrush brush
     if (!check_engine(simulation, brush.tool, error))
         return FALSE;
     stirry_simulation_end(simulation, job);
-    if (brush.tool == STIRRY_TOOL_STIR)
+    const StirryExtent extent = simulation->picture->extent;
+    if (stirry_tool_places(brush.tool) && !brush.reverse &&
+        stirry_fixtures_find(stirry_simulation_fixtures(simulation),
+                             (StirryPoint){at.x * extent.width, at.y * extent.height}, extent) >= 0)
+        brush = stirry_brush_default(STIRRY_TOOL_MOVE);
+    if (stirry_tool_is_wet(brush.tool))
         record_material(simulation, job);
     simulation->gesture = record(simulation, stirry_gesture_new(brush));
     simulation->beat = simulation->pieces = 0;
@@ -320,6 +326,11 @@ void stirry_simulation_draw_hold(const StirrySimulation *simulation, StirryView 
         stirry_state_hold_in_row(simulation->state,
                                  stirry_view_source_pixel(view, view.rect.y + y, picture->height),
                                  columns, view.rect.width, hold + y * stride);
+}
+
+const GArray *stirry_simulation_fixtures(const StirrySimulation *simulation)
+{
+    return stirry_state_fixtures(simulation->state);
 }
 
 char *stirry_simulation_text(const StirrySimulation *simulation)

@@ -5,7 +5,7 @@
  * that take a GError heed the job's cancellation or report progress. */
 #pragma once
 
-#include "solver/flow/gestures.h"
+#include "solver/dye/fixtures.h"
 #include "solver/flow/motion.h"
 #include "solver/flow/start.h"
 
@@ -35,7 +35,8 @@ struct StirryState *stirry_simulation_copy_state(const StirrySimulation *simulat
 /* --- Live --- */
 
 /* Puts a brush down at `at`, in fractions of the picture's width and height. Returns FALSE with
- * `error` set if the engine has no such tool. */
+ * `error` set if the engine has no such tool. `source`, `sink` and `jet` on one that is there move
+ * it. */
 gboolean stirry_simulation_begin(StirrySimulation *simulation, StirryBrush brush, StirryPoint at,
                                  float pressure, const StirryJob *job, GError **error);
 /* Moves the brush. `stir` takes effect over the next ticks; every other brush at once. */
@@ -68,5 +69,7 @@ StirryRect stirry_simulation_take_damage(StirrySimulation *simulation);
  * a `freeze` or `thaw` that is under way, which a motion has only once the brush is lifted. */
 void stirry_simulation_draw_hold(const StirrySimulation *simulation, StirryView view, guint8 *hold,
                                  size_t stride);
+/* Returns the sources, sinks and jets, as StirryFixture. They last until the next call. */
+const GArray *stirry_simulation_fixtures(const StirrySimulation *simulation);
 /* Returns the record so far. It goes with the viscosity, vorticity and drag that were last set. */
 char *stirry_simulation_text(const StirrySimulation *simulation);

@@ -1,30 +1,11 @@
-#include "solver/flow/state.h"
+#include "solver/flow/state-private.h"
 
-#include "solver/flow/bath.h"
 #include "solver/flow/freeze.h"
 #include "solver/flow/motion-private.h"
 #include "solver/flow/tools.h"
-#include "solver/flow/tracer.h"
 
 /* In units a second: a few pixels of the screen. Paint that is nowhere faster comes to rest. */
 static const float REST_SPEED = 0.004f;
-
-struct StirryState {
-    const StirryPicture *picture;
-    gboolean steady;      /* the velocity never changes: the warp engine */
-    StirryGrid *mobility; /* may be NULL */
-    StirryGrid *room;     /* as in a motion */
-    StirryMaterial material;
-
-    StirryBath bath;
-    StirryTracer *tracer; /* has the newest map, until that joins the chain */
-    StirryChain chain;
-
-    StirryObstacles *obstacles, *guard; /* as in a motion */
-    gboolean holds_are_stale;           /* the bath and the tracer have yet to hear of a change */
-    guint8 *mask;                       /* what a `freeze` or `thaw` under way makes of them */
-    gboolean thawing;
-};
 
 static StirryObstacles *ref_unless_null(StirryObstacles *obstacles)
 {
@@ -55,30 +36,51 @@ static void update_holds(StirryState *state, const StirryJob *job)
     state->holds_are_stale = FALSE;
 }
 
-StirryState *stirry_state_new(StirryPicture *picture, const StirrySettings *settings,
-                              const StirryStart *start, const StirryJob *job, GError **error)
+/* Returns FALSE, with `error` set, if the settings are wrong. */
+static gboolean fill_tank(StirryState *state, StirryPicture *picture,
+                          const StirrySettings *settings, const StirryStart *start,
+                          const StirryJob *job, GError **error)
 {
+    if (!stirry_flows_check(settings, error) ||
+        !(state->dyes = stirry_dyes_new(picture, settings, job, error)) ||
+        (stirry_flow_has_opening(settings->flow) &&
+         !(state->opening = stirry_opening_new(picture, settings, job, error))))
+        return FALSE;
+    const StirryOpening *opening = state->opening;
+    const gboolean open_edges = settings->edges != STIRRY_EDGES_AUTO
+                                    ? settings->edges == STIRRY_EDGES_OPEN
+                                : opening ? opening->open_edges
+                                          : start->open_edges;
     g_autoptr(StirryGrid) cells = stirry_grid_new(picture->extent, (float)settings->resolution);
-    StirryBath bath;
-    if (!stirry_bath_init(&bath, cells, start->open_edges, error))
-        return NULL;
+    if (!stirry_bath_init(&state->bath, cells, open_edges, error))
+        return FALSE;
     StirryObstacles *obstacles = stirry_picture_obstacles(picture, settings->selection);
-    StirryState *state = g_new(StirryState, 1);
-    *state = (StirryState){.picture = picture,
-                           .steady = settings->engine == STIRRY_ENGINE_WARP,
-                           .mobility = copy_unless_null(start->mobility),
-                           .material = stirry_material_of(settings),
-                           .bath = bath,
-                           .tracer = stirry_tracer_new(picture, cells, start->open_edges),
-                           .obstacles = ref_unless_null(obstacles),
-                           .guard = ref_unless_null(obstacles),
-                           .holds_are_stale = obstacles || start->mobility};
-    if (start->open_edges && state->holds_are_stale)
+    if (obstacles && settings->floating)
+        state->pieces = stirry_pieces_new(g_steal_pointer(&obstacles), cells);
+    state->mobility = opening || state->pieces ? NULL : copy_unless_null(start->mobility);
+    state->slip = opening && !state->pieces ? opening->slip : 0;
+    state->tracer = stirry_tracer_new(picture, cells, open_edges);
+    state->obstacles = ref_unless_null(obstacles);
+    state->guard = ref_unless_null(obstacles);
+    state->holds_are_stale = obstacles || state->mobility;
+    if (open_edges && state->holds_are_stale)
         state->room = distance_to_held(state, cells);
     update_holds(state, job);
     if (start->u)
         stirry_bath_launch(&state->bath, start->u, start->v, job);
-    return state;
+    if (opening && opening->u)
+        stirry_bath_launch(&state->bath, opening->u, opening->v, job);
+    return TRUE;
+}
+
+StirryState *stirry_state_new(StirryPicture *picture, const StirrySettings *settings,
+                              const StirryStart *start, const StirryJob *job, GError **error)
+{
+    g_autoptr(StirryState) state = g_new(StirryState, 1);
+    *state = (StirryState){.picture = picture,
+                           .steady = settings->engine == STIRRY_ENGINE_WARP,
+                           .material = stirry_material_of(settings)};
+    return fill_tank(state, picture, settings, start, job, error) ? g_steal_pointer(&state) : NULL;
 }
 
 StirryState *stirry_state_copy(const StirryState *state)
@@ -92,6 +94,10 @@ StirryState *stirry_state_copy(const StirryState *state)
     copy->chain = stirry_chain_copy(&state->chain);
     ref_unless_null(copy->obstacles);
     ref_unless_null(copy->guard);
+    copy->dyes = stirry_dyes_copy(state->dyes);
+    copy->pieces = stirry_pieces_copy(state->pieces);
+    if (copy->opening)
+        g_atomic_rc_box_acquire(copy->opening);
     return copy;
 }
 
@@ -102,7 +108,10 @@ void stirry_state_free(StirryState *state)
     stirry_grid_free(state->mobility);
     stirry_grid_free(state->room);
     stirry_bath_clear(&state->bath);
-    stirry_tracer_free(state->tracer);
+    g_clear_pointer(&state->tracer, stirry_tracer_free);
+    g_clear_pointer(&state->dyes, stirry_dyes_free);
+    g_clear_pointer(&state->opening, stirry_opening_unref);
+    stirry_pieces_free(state->pieces);
     stirry_chain_clear(&state->chain);
     g_clear_pointer(&state->obstacles, stirry_obstacles_unref);
     g_clear_pointer(&state->guard, stirry_obstacles_unref);
@@ -112,7 +121,14 @@ void stirry_state_free(StirryState *state)
 
 gboolean stirry_state_is_moving(const StirryState *state)
 {
-    return state->bath.top_speed > 0;
+    return state->bath.top_speed > 0 ||
+           (!state->settled &&
+            (stirry_state_is_opening(state) || stirry_dyes_are_restless(state->dyes)));
+}
+
+const GArray *stirry_state_fixtures(const StirryState *state)
+{
+    return stirry_dyes_fixtures(state->dyes);
 }
 
 StirryMaterial stirry_state_material(const StirryState *state)
@@ -130,7 +146,8 @@ StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job)
         {stirry_grid_copy(state->bath.velocity[0]), stirry_grid_copy(state->bath.velocity[1])},
         ref_unless_null(state->obstacles),
         ref_unless_null(state->guard),
-        copy_unless_null(state->room)};
+        copy_unless_null(state->room),
+        stirry_dyes_stain(state->dyes, stirry_chain_count_coats(&state->chain) > 0, job)};
     stirry_chain_append(&parts.chain, stirry_tracer_map(state->tracer, job));
     return stirry_motion_new(parts);
 }
@@ -173,19 +190,51 @@ static void close_traced_map(StirryState *state, const StirryJob *job)
     stirry_tracer_restart(state->tracer);
 }
 
-static void tick(StirryState *state, const StirryJob *job)
+static void shorten_chain(StirryState *state, const StirryJob *job)
 {
     const float folded = stirry_folded_spacing(state->picture->width, state->picture->height);
-    const StirryBath *bath = &state->bath;
-    /* Closing and folding are the dearest steps, so they come in different ticks. */
     stirry_chain_shorten(&state->chain, stirry_min(folded, stirry_tracer_spacing(state->tracer).x),
                          job);
-    if (stirry_tracer_is_full(state->tracer))
-        close_traced_map(state, job);
+}
+
+void stirry_state_make_room(StirryState *state, const StirryJob *job)
+{
+    close_traced_map(state, job);
+    shorten_chain(state, job);
+}
+
+/* Returns TRUE if the dyes drive the fluid. */
+static gboolean step_bath(StirryState *state, const StirryJob *job)
+{
+    const gboolean driven = !state->steady && stirry_dyes_push(state->dyes, &state->bath, job);
     if (!state->steady)
         stirry_bath_step(&state->bath, state->material, job);
-    stirry_tracer_advance(state->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
-                          1.f / STIRRY_TICKS_PER_SECOND, job);
+    if (state->pieces && state->bath.top_speed > 0)
+        stirry_pieces_float(state->pieces, &state->bath);
+    stirry_dyes_advance(state->dyes, &state->bath, job);
+    return driven;
+}
+
+/* Returns the same. */
+static gboolean tick(StirryState *state, const StirryJob *job)
+{
+    const StirryBath *bath = &state->bath;
+    const StirryOpening *opening = state->opening;
+    if (stirry_state_is_opening(state))
+        stirry_state_run_opening(state, job);
+    for (int i = 0;
+         opening && !state->pieces && state->ticks < opening->head_start && i < opening->haste; i++)
+        step_bath(state, job);
+    state->ticks++;
+    /* Closing and folding are the dearest steps, so they come in different ticks. */
+    shorten_chain(state, job);
+    if (stirry_tracer_is_full(state->tracer))
+        close_traced_map(state, job);
+    const gboolean driven = step_bath(state, job);
+    if (bath->top_speed > 0)
+        stirry_tracer_advance(state->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
+                              (1 - state->slip) / STIRRY_TICKS_PER_SECOND, job);
+    return driven;
 }
 
 static StirryBox wait_a_tick(StirryState *state, const StirryJob *job)
@@ -193,8 +242,7 @@ static StirryBox wait_a_tick(StirryState *state, const StirryJob *job)
     if (!stirry_state_is_moving(state))
         return STIRRY_NOWHERE;
     update_holds(state, job);
-    tick(state, job);
-    if (state->bath.top_speed < REST_SPEED)
+    if (!tick(state, job) && state->bath.top_speed < REST_SPEED)
         stirry_bath_stop(&state->bath);
     return STIRRY_EVERYWHERE;
 }
@@ -227,13 +275,21 @@ static StirryBox stir_a_tick(StirryState *state, const StirryGesture *gesture, i
     const StirryGesturePoint from = beat > first.beat ? hand_at(gesture, beat) : first;
     const StirryGesturePoint to = hand_at(gesture, beat + STIRRY_BEATS_PER_TICK);
     const gboolean still = from.x == to.x && from.y == to.y;
-    if (beat + STIRRY_BEATS_PER_TICK < first.beat || (still && !stirry_state_is_moving(state)))
+    const gboolean dyeing = gesture->brush.tool == STIRRY_TOOL_DYE;
+    if (beat + STIRRY_BEATS_PER_TICK < first.beat ||
+        (still && !dyeing && !stirry_state_is_moving(state)))
         return wait_a_tick(state, job);
     const StirryExtent extent = state->picture->extent;
+    const StirryPoint start = {from.x * extent.width, from.y * extent.height};
+    const StirryPoint end = {to.x * extent.width, to.y * extent.height};
+    if (dyeing) {
+        stirry_dyes_squirt(state->dyes, &gesture->brush, start, end, to.pressure, job);
+        wait_a_tick(state, job);
+        return STIRRY_EVERYWHERE;
+    }
     update_holds(state, job);
-    stirry_bath_stir(&state->bath, &gesture->brush, extent,
-                     (StirryPoint){from.x * extent.width, from.y * extent.height},
-                     (StirryPoint){to.x * extent.width, to.y * extent.height}, to.pressure);
+    state->slip = 0;
+    stirry_bath_stir(&state->bath, &gesture->brush, extent, start, end, to.pressure);
     if (still)
         return wait_a_tick(state, job);
     tick(state, job);
@@ -249,18 +305,16 @@ static void set_material(StirryMaterial *material, StirryMaterial changes)
 
 /* --- Brushes --- */
 
-static void liquify(StirryState *state, const StirrySweep *sweep, const StirryJob *job)
+static void liquify(const StirryState *state, StirryChain *chain, const StirrySweep *sweep,
+                    const StirryJob *job)
 {
-    StirryChain *chain = &state->chain;
-    close_traced_map(state, job);
     /* What has always stood still has nothing to reconstruct, and needs no margin kept clear. */
     const gboolean unhindered =
         sweep->brush.tool == STIRRY_TOOL_RECONSTRUCT && state->obstacles == state->guard;
     const int dabs = stirry_liquify_dabs(sweep);
     for (int i = 0; i < dabs && !stirry_job_cancelled(job, NULL); i++) {
         if (!chain->ends_in_liquify) {
-            chain->maps[chain->count++] =
-                stirry_map_new(state->picture->width, state->picture->height);
+            stirry_chain_push(chain, stirry_map_new(state->picture->width, state->picture->height));
             chain->ends_in_liquify = TRUE;
         }
         stirry_liquify_dab(chain, sweep, i, unhindered ? NULL : state->obstacles, job);
@@ -278,7 +332,13 @@ static StirryBox play_sweep(StirryState *state, const StirryGesture *gesture, gu
         state->thawing = (tool == STIRRY_TOOL_THAW) != gesture->brush.reverse;
         stirry_freeze_paint(state->picture, state->mask, &sweep, state->thawing ? 0 : 255);
     } else {
-        liquify(state, &sweep, job);
+        stirry_state_make_room(state, job);
+        liquify(state, &state->chain, &sweep, job);
+        StirryChain *detour = stirry_dyes_detour(state->dyes, job);
+        if (detour) {
+            liquify(state, detour, &sweep, job);
+            return STIRRY_EVERYWHERE;
+        }
     }
     return stirry_sweep_box(&sweep);
 }
@@ -291,14 +351,16 @@ void stirry_state_finish(StirryState *state, const StirryJob *job)
     g_autoptr(StirryObstacles) old = state->obstacles;
     state->obstacles = stirry_freeze_obstacles(state->picture, g_steal_pointer(&state->mask));
     state->holds_are_stale = TRUE;
-    const gboolean unmoved =
-        state->chain.count == 0 && stirry_map_channels(stirry_tracer_map(state->tracer, job)) == 0;
+    const gboolean unmoved = state->chain.count == 0 && !stirry_dyes_have_shown(state->dyes) &&
+                             stirry_map_channels(stirry_tracer_map(state->tracer, job)) == 0;
     if (unmoved || (state->thawing && old == old_guard))
         state->guard = ref_unless_null(state->obstacles);
     else if (state->thawing)
         state->guard = stirry_freeze_common(state->picture, old_guard, state->obstacles);
     else
         state->guard = ref_unless_null(old_guard);
+    state->chain.ends_in_marbling = FALSE;
+    stirry_dyes_hold(state->dyes, state->obstacles, state->guard);
 }
 
 /* --- Lines --- */
@@ -306,7 +368,7 @@ void stirry_state_finish(StirryState *state, const StirryJob *job)
 int stirry_state_pieces(const StirryGesture *gesture)
 {
     const guint points = gesture->points->len;
-    if (gesture->brush.tool == STIRRY_TOOL_STIR) {
+    if (stirry_tool_is_wet(gesture->brush.tool)) {
         const int beats = stirry_gesture_point(gesture, points - 1).beat;
         return MAX((beats + STIRRY_BEATS_PER_TICK - 1) / STIRRY_BEATS_PER_TICK, points > 1);
     }
@@ -319,7 +381,17 @@ StirryBox stirry_state_play(StirryState *state, const StirryGesture *gesture, in
                             const StirryJob *job)
 {
     const StirryTool tool = gesture->brush.tool;
-    if (tool == STIRRY_TOOL_STIR)
+    state->settled = tool == STIRRY_TOOL_SETTLE || (state->settled && !stirry_tool_is_brush(tool));
+    if (tool == STIRRY_TOOL_DROP)
+        return stirry_state_drop(state, gesture, piece, job);
+    if (tool == STIRRY_TOOL_COMB)
+        return stirry_state_comb(state, gesture, piece, job);
+    if (stirry_tool_places(tool) || tool == STIRRY_TOOL_MOVE) {
+        stirry_fixtures_play(stirry_dyes_fixtures(state->dyes), gesture, piece,
+                             state->picture->extent, &state->holding_fixture);
+        return STIRRY_NOWHERE;
+    }
+    if (stirry_tool_is_wet(tool))
         return stir_a_tick(state, gesture, piece, job);
     if (tool == STIRRY_TOOL_WAIT)
         return wait_a_tick(state, job);

@@ -29,6 +29,7 @@ StirryBox stirry_state_play(StirryState *state, const StirryGesture *gesture, in
 void stirry_state_finish(StirryState *state, const StirryJob *job);
 
 gboolean stirry_state_is_moving(const StirryState *state);
+const GArray *stirry_state_fixtures(const StirryState *state);
 StirryMaterial stirry_state_material(const StirryState *state);
 /* Returns a new reference to the paint as it is. Asking changes no result. */
 StirryMotion *stirry_state_motion(StirryState *state, const StirryJob *job);

@@ -6,6 +6,7 @@
 
 #define STIRRY_MIN_RADIUS 0.00001
 #define STIRRY_MAX_RADIUS 10
+#define STIRRY_MAX_TINES 1000
 #define STIRRY_MAX_OUTSIDE 5    /* how far a point may lie beyond the picture, in its own sizes */
 #define STIRRY_MAX_RADII 100000 /* the length of one gesture's path */
 
@@ -16,6 +17,9 @@ enum {
     STIRRY_TAKES_REVERSE = 8,
     STIRRY_TAKES_SECONDS = 16,
     STIRRY_TAKES_MATERIAL = 32,
+    STIRRY_TAKES_COLOUR = 64,
+    STIRRY_TAKES_HEAT = 128,
+    STIRRY_TAKES_TINES = 256,
 };
 
 typedef struct {
@@ -30,7 +34,7 @@ extern const char *const stirry_material_names[];
 
 static inline gboolean stirry_tool_is_brush(StirryTool tool)
 {
-    return tool <= STIRRY_TOOL_THAW;
+    return tool <= STIRRY_TOOL_MOVE;
 }
 
 static inline StirryMaterial stirry_material_of(const StirrySettings *settings)

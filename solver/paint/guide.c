@@ -1,5 +1,7 @@
 #include "solver/paint/guide.h"
 
+#include "solver/flow/resample.h"
+
 typedef struct {
     const StirryStudy *study;
     const StirryObstacles *selected;
@@ -275,6 +277,25 @@ static void move_picture(Guiding *work, const StirryJob *job)
     work->origin_x = work->origin_y = work->across = NULL;
 }
 
+/* What is mostly transparent keeps the colour that it was given from what is near. */
+static void take_dyed_colours(const StirryGuide *guide, StirryPicture *picture,
+                              const StirryMotion *motion, const StirryJob *job)
+{
+    const int count = stirry_grid_count(guide->fine.l);
+    g_autofree float *pixels = stirry_resample_cells(picture, motion, guide->fine.l, job);
+    if (picture->to_srgb)
+        picture->to_srgb(pixels, count, picture->convert_data);
+    const StirryColours fine = guide->fine;
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        const float *pixel = pixels + 4 * i;
+        const StirryLab dyed = stirry_lab_from_rgb((StirryRgb){pixel[0], pixel[1], pixel[2]});
+        stirry_colours_set(
+            &fine, i,
+            stirry_lab_mix(stirry_colours_get(&fine, i), dyed, stirry_ramp(pixel[3], 0, 0.2f)));
+    }
+}
+
 static void clear_axes(StirryAxes *axes)
 {
     stirry_grid_free(axes->x);
@@ -282,8 +303,8 @@ static void clear_axes(StirryAxes *axes)
 }
 
 StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *selected,
-                              const StirryComposition *composition, const StirryMotion *motion,
-                              int seed, const StirryJob *job)
+                              const StirryComposition *composition, StirryPicture *picture,
+                              const StirryMotion *motion, int seed, const StirryJob *job)
 {
     const StirryGrid *middle = study->middle.l;
     StirryGuide *guide = g_atomic_rc_box_new0(StirryGuide);
@@ -295,6 +316,8 @@ StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *s
 
     Guiding work = {study, selected, composition, motion, guide, stirry_hash((uint32_t)seed, 2)};
     move_picture(&work, job);
+    if (stirry_motion_is_dyed(motion))
+        take_dyed_colours(guide, picture, motion, job);
     read_forms(&work, job);
     work.wave = make_waves(&work, middle, job);
     guide->halo = stirry_lights_halo(guide->lights, guide->soft.l);

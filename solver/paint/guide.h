@@ -35,8 +35,8 @@ typedef struct {
 
 /* `selected` are the obstacles that the study was made with. */
 StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *selected,
-                              const StirryComposition *composition, const StirryMotion *motion,
-                              int seed, const StirryJob *job);
+                              const StirryComposition *composition, StirryPicture *picture,
+                              const StirryMotion *motion, int seed, const StirryJob *job);
 StirryGuide *stirry_guide_ref(StirryGuide *guide);
 void stirry_guide_unref(StirryGuide *guide);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryGuide, stirry_guide_unref)

@@ -103,15 +103,10 @@ static gboolean parse_pigments(StirryPigments *pigments, const char *text, GErro
     for (char **word = words; *word; word++) {
         if (!**word)
             continue;
-        const char *digits = *word + (**word == '#');
-        guint64 rgb;
-        if (strlen(digits) != 6 ||
-            !g_ascii_string_to_unsigned(digits, 16, 0, 0xffffff, &rgb, NULL)) {
-            g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_SETTING,
-                        _("pigments cannot hold “%s”: write each colour like #1b2f7a"), *word);
+        guint32 rgb;
+        if (!stirry_parse_colour("pigments", *word, &rgb, error))
             return FALSE;
-        }
-        const StirryLab colour = lab_of((guint32)rgb);
+        const StirryLab colour = lab_of(rgb);
         g_array_append_val(colours, colour);
     }
     if (!colours->len) {

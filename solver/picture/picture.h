@@ -57,6 +57,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryPicture, stirry_picture_unref)
 /* Returns the obstacles that the selection makes, which the picture owns, or NULL if none. */
 StirryObstacles *stirry_picture_obstacles(StirryPicture *picture, StirrySelectionRole role);
 
+/* Returns FALSE if all that is made of the picture with these settings is opaque. */
+static inline gboolean stirry_result_has_alpha(const StirryPicture *picture,
+                                               const StirrySettings *settings)
+{
+    return picture->has_alpha || settings->fade_to == STIRRY_FADE_TO_TRANSPARENCY;
+}
+
 static inline int stirry_depth_pixel_bytes(StirryDepth depth)
 {
     return 4 << depth;

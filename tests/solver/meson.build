@@ -17,8 +17,8 @@ foreach name : ['fluid', 'fluid-theory']
     protocol: 'tap', suite: 'solver', timeout: 300)
 endforeach
 
-canvas = static_library('canvas', 'canvas.c', dependencies: solver)
-foreach name : ['liquify', 'resample', 'simulation']
+canvas = static_library('canvas', 'canvas.c', 'vat.c', dependencies: solver)
+foreach name : ['dyes', 'forces', 'liquify', 'resample', 'simulation']
   test(name, executable('test-' + name, name + '.c', link_with: canvas, dependencies: solver),
     protocol: 'tap', suite: 'solver', timeout: 300)
 endforeach
