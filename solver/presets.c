@@ -190,6 +190,12 @@ StirryPreset *stirry_preset_find(const char *name_or_path, const char *folder, G
     return NULL;
 }
 
+gboolean stirry_preset_is_flow(const StirryPreset *preset)
+{
+    g_autofree char *group = g_key_file_get_string(preset->file, about_group, "Group", NULL);
+    return g_strcmp0(group, "Flows") == 0;
+}
+
 void stirry_preset_apply(const StirryPreset *preset, StirrySettings *settings)
 {
     g_autoptr(StirrySettings) values = read_settings(preset->file, NULL);

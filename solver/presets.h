@@ -35,6 +35,8 @@ GPtrArray *stirry_presets_list(const char *folder, GString *problems);
 /* Returns the preset of this name, in any case and with - for a space, or else the one in the file
  * at this path. Returns NULL with `error` set if there is neither, or the file is wrong. */
 StirryPreset *stirry_preset_find(const char *name_or_path, const char *folder, GError **error);
+/* Returns TRUE for a preset of the flows, which dialogs list apart: its file has Group=Flows. */
+gboolean stirry_preset_is_flow(const StirryPreset *preset);
 /* Overwrites `settings` with the preset's. */
 void stirry_preset_apply(const StirryPreset *preset, StirrySettings *settings);
 /* Saves `settings` in `folder`, replacing the user's preset of that name, and returns the preset.

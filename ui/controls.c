@@ -219,17 +219,26 @@ void stirry_controls_add_selection(StirryControls *controls, GtkWidget *panel,
                           stirry_note_new(_("Select something first, and it stands still.")));
 }
 
-void stirry_controls_add_advanced(StirryControls *controls, GtkWidget *panel)
+/* Adds an expander to `panel`, and returns the box in it. */
+static GtkWidget *add_folded(GtkWidget *panel, const char *label, int spacing)
 {
-    GtkWidget *expander = gtk_expander_new_with_mnemonic(_("_Advanced"));
+    GtkWidget *expander = gtk_expander_new_with_mnemonic(label);
     gimp_label_set_attributes(GTK_LABEL(gtk_expander_get_label_widget(GTK_EXPANDER(expander))),
                               PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, STIRRY_SECTION_SPACING);
-    gtk_widget_set_margin_top(box, STIRRY_SECTION_SPACING);
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, spacing);
+    gtk_widget_set_margin_top(box, spacing);
     gtk_container_add(GTK_CONTAINER(expander), box);
     gtk_container_add(GTK_CONTAINER(panel), expander);
+    return box;
+}
+
+void stirry_controls_add_advanced(StirryControls *controls, GtkWidget *panel)
+{
+    GtkWidget *box = add_folded(panel, _("_Advanced"), STIRRY_SECTION_SPACING);
     for (StirryGroup group = 0; group < STIRRY_GROUPS; group++) {
-        GtkWidget *section = stirry_section_add(box, _(stirry_group_labels[group]));
+        const char *label = _(stirry_group_labels[group]);
+        GtkWidget *section = group < STIRRY_GROUP_DYES ? stirry_section_add(box, label)
+                                                       : add_folded(box, label, STIRRY_SPACING);
         if (!add_settings(controls, section, group, FALSE))
             gtk_widget_destroy(section);
     }

@@ -162,6 +162,25 @@ static GtkWidget *row_new(StirryGallery *self, const StirryPreset *preset)
     return column;
 }
 
+static const char *heading_of(const StirryPreset *preset)
+{
+    return preset->path                    ? N_("Your own")
+           : stirry_preset_is_flow(preset) ? N_("Flows")
+                                           : N_("Paintings");
+}
+
+static void head_row(GtkListBoxRow *row, GtkListBoxRow *before, void *data)
+{
+    const char *heading = g_object_get_data(G_OBJECT(gtk_bin_get_child(GTK_BIN(row))), "heading");
+    if (!heading || gtk_list_box_row_get_header(row))
+        return;
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_widget_set_margin_top(box, STIRRY_SECTION_SPACING);
+    stirry_section_add(box, _(heading));
+    gtk_widget_show_all(box);
+    gtk_list_box_row_set_header(row, box);
+}
+
 static void fill_list(StirryGallery *self, GString *problems)
 {
     gtk_container_foreach(GTK_CONTAINER(self->list),
@@ -170,7 +189,10 @@ static void fill_list(StirryGallery *self, GString *problems)
     self->presets = stirry_presets_list(self->folder, problems);
     for (guint i = 0; i < self->presets->len; i++) {
         const StirryPreset *preset = self->presets->pdata[i];
-        gtk_container_add(GTK_CONTAINER(self->list), row_new(self, preset));
+        GtkWidget *row = row_new(self, preset);
+        if (i > 0 && !g_str_equal(heading_of(preset), heading_of(self->presets->pdata[i - 1])))
+            g_object_set_data(G_OBJECT(row), "heading", (void *)heading_of(preset));
+        gtk_container_add(GTK_CONTAINER(self->list), row);
         if (!g_hash_table_contains(self->thumbnails, key_of(preset)))
             order_thumbnail(self, preset);
     }
@@ -306,6 +328,7 @@ StirryGallery *stirry_gallery_new(GtkWidget *box, StirryPicture *picture, Stirry
     GtkWidget *section = stirry_section_add(box, _("Presets"));
     GtkWidget *scrolled = stirry_scroller_new();
     self->list = gtk_list_box_new();
+    gtk_list_box_set_header_func(GTK_LIST_BOX(self->list), head_row, NULL, NULL);
     /* A selection would follow the focus, so that merely tabbing past would choose a preset. */
     gtk_list_box_set_selection_mode(GTK_LIST_BOX(self->list), GTK_SELECTION_NONE);
     g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(row_activated), self);

@@ -11,7 +11,7 @@ dialogs_needs = [live_canvas, dependency('gimpui-3.0', include_type: 'system')]
 dialogs = declare_dependency(
   link_with: static_library('stirry-dialogs',
     'command-line.c',
-    'controls.c', 'gallery.c', 'palette.c', 'stir-dialog.c', 'swirl-dialog.c', 'tools.c',
+    'controls.c', 'dyeing.c', 'gallery.c', 'palette.c', 'stir-dialog.c', 'swirl-dialog.c', 'tools.c',
     'widgets.c', 'window.c',
     dependencies: dialogs_needs),
   dependencies: dialogs_needs)

@@ -1,6 +1,7 @@
 #include "ui/command-line.h"
 #include "ui/controls.h"
 #include "ui/dialogs.h"
+#include "ui/dyeing.h"
 #include "ui/stirring.h"
 #include "ui/tools.h"
 #include "ui/widgets.h"
@@ -18,7 +19,9 @@ typedef struct {
     StirryTool tool;
     double strengths[STIRRY_TOOLS]; /* each tool keeps its own, in per cent */
     GtkWidget *size, *strength, *hardness, *reverse, *pause, *settle;
-    char *file; /* of gestures, last saved or opened */
+    StirryDyeOptions dye_options;
+    GBytes *fixtures; /* as last reported, or NULL */
+    char *file;       /* of gestures, last saved or opened */
 } Dialog;
 
 static StirryCanvas *canvas_of(const Dialog *self)
@@ -59,6 +62,7 @@ static void brush_changed(Dialog *self)
 static void touched(Dialog *self, const StirryTouch *touch)
 {
     StirryBrush brush = brush_of(self);
+    stirry_dye_options_read(&self->dye_options, &brush);
     brush.reverse ^= (touch->modifiers & GDK_MOD1_MASK) != 0;
     stirry_stirring_touch(self->stirring, brush, touch);
 }
@@ -81,6 +85,7 @@ static void tool_toggled(GtkToggleButton *button, Dialog *self)
         return;
     const StirryToolEntry *entry = g_object_get_data(G_OBJECT(button), "entry");
     self->tool = entry->tool;
+    stirry_dye_options_show(&self->dye_options, self->tool);
     gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->strength), self->strengths[self->tool]);
     brush_changed(self);
     g_autofree char *hint =
@@ -131,6 +136,7 @@ static void add_brush_section(Dialog *self)
     self->hardness =
         add_brush_slider(section, _("Hardness"), _("How much of the brush acts at full strength"),
                          0, 100, 100.0 * brush.hardness);
+    self->dye_options = stirry_dye_options_add(section);
     self->reverse = gtk_check_button_new_with_mnemonic(_("Re_verse"));
     gtk_widget_set_tooltip_text(self->reverse, _("Does the opposite, as holding Alt does"));
     gtk_container_add(GTK_CONTAINER(section), self->reverse);
@@ -229,9 +235,31 @@ static void setting_changed(void *owner, const StirrySetting *setting)
     stirry_stirring_set_settings(self->stirring, self->settings);
 }
 
+static void flow_chosen(void *owner, const StirryPreset *preset)
+{
+    Dialog *self = owner;
+    g_autoptr(StirrySettings) settings = stirry_settings_copy(self->settings);
+    stirry_preset_apply(preset, settings);
+    settings->dye_resolution = self->settings->dye_resolution; /* a preset's is too slow to watch */
+    stirry_controls_load(self->controls, settings);
+    reset(self);
+    setting_changed(self, NULL);
+}
+
+static gboolean draw_fixtures(StirryCanvas *canvas, cairo_t *cr, const Dialog *self)
+{
+    if (self->fixtures && !stirry_canvas_shows_original(canvas))
+        stirry_fixtures_draw(canvas, cr, self->fixtures, self->picture->extent);
+    return GDK_EVENT_PROPAGATE;
+}
+
 static void state_changed(void *owner, const StirryStirringState *state)
 {
-    const Dialog *self = owner;
+    Dialog *self = owner;
+    if (self->fixtures && !g_bytes_equal(self->fixtures, state->fixtures))
+        gtk_widget_queue_draw(GTK_WIDGET(canvas_of(self)));
+    g_bytes_unref(self->fixtures);
+    self->fixtures = g_bytes_ref(state->fixtures);
     gtk_widget_set_sensitive(self->window->undo, state->can_undo);
     gtk_widget_set_sensitive(self->window->redo, state->can_redo);
     gtk_widget_set_sensitive(self->pause, state->moving);
@@ -259,6 +287,7 @@ static void add_paint_section(Dialog *self)
     stirry_window_add_shortcut(self->window, self->settle, "x");
     connect_command(self, self->pause, STIRRY_COMMAND_PAUSE_OR_RESUME);
     connect_command(self, self->settle, STIRRY_COMMAND_SETTLE);
+    gtk_container_add(GTK_CONTAINER(section), stirry_flow_menu_new(flow_chosen, self));
     gtk_widget_set_sensitive(self->pause, FALSE);
     gtk_widget_set_sensitive(self->settle, FALSE);
 }
@@ -294,6 +323,7 @@ static void fill_window(Dialog *self)
     g_signal_connect_swapped(window->reset, "clicked", G_CALLBACK(reset), self);
     g_signal_connect_swapped(window->dialog, "key-press-event", G_CALLBACK(size_by_key), self);
     g_signal_connect_swapped(canvas_of(self), "touched", G_CALLBACK(touched), self);
+    g_signal_connect_after(canvas_of(self), "draw", G_CALLBACK(draw_fixtures), self);
 }
 
 StirryScene *stirry_stir_dialog_run(const StirrySubject *subject, StirrySettings **settings,
@@ -309,6 +339,7 @@ StirryScene *stirry_stir_dialog_run(const StirrySubject *subject, StirrySettings
     stirry_window_free(self.window);
     stirry_controls_free(self.controls);
     g_free(self.file);
+    g_bytes_unref(self.fixtures);
     if (accepted)
         return stirry_stirring_finish(self.stirring, settings, job, error);
     stirry_stirring_free(self.stirring);

@@ -115,10 +115,11 @@ static void rebuild(StirryStirring *self, const StirryJob *job, GError **error)
     } else {
         clear_take(&self->take);
     }
+    /* So that it shows the moment that was recorded, if there is one. */
+    self->state.paused = gestures->len > 0 || settings->duration > 0;
     self->take = (Take){g_steal_pointer(&simulation), g_steal_pointer(&settings)};
     outdate_scene(self);
     self->brush_down = FALSE;
-    self->state.paused = TRUE; /* so that it shows the moment that was recorded */
 }
 
 /* Returns TRUE if there is a simulation that matches the settings. */
@@ -212,6 +213,7 @@ static void show_exact(StirryStirring *self)
 static void free_state(void *data)
 {
     g_free(((StirryStirringState *)data)->problem);
+    g_bytes_unref(((StirryStirringState *)data)->fixtures);
     g_free(data);
 }
 
@@ -231,14 +233,20 @@ static void report_state(StirryStirring *self)
     state->moving = simulation && !stirry_simulation_at_rest(simulation);
     state->paused &= state->moving;
     state->has_work &= state->can_undo || state->can_redo;
-    if (memcmp(state, reported, offsetof(StirryStirringState, problem)) == 0 &&
+    const GArray *placed = simulation ? stirry_simulation_fixtures(simulation) : &(GArray){0};
+    g_autoptr(GBytes) fixtures = g_bytes_new(placed->data, placed->len * sizeof(StirryFixture));
+    if (reported->fixtures && g_bytes_equal(fixtures, reported->fixtures) &&
+        memcmp(state, reported, offsetof(StirryStirringState, problem)) == 0 &&
         g_strcmp0(state->problem, reported->problem) == 0)
         return;
     g_free(reported->problem);
+    g_bytes_unref(reported->fixtures);
     *reported = *state;
+    reported->fixtures = g_bytes_ref(fixtures);
     reported->problem = g_strdup(state->problem);
     StirryStirringState *copy = g_memdup2(state, sizeof *state);
     copy->problem = g_strdup(state->problem);
+    copy->fixtures = g_bytes_ref(fixtures);
     stirry_worker_reply(worker(self), (StirryTask){announce_state, self, copy, free_state});
 }
 
@@ -287,7 +295,7 @@ static void put_brush_down(StirryStirring *self, StirryBrush brush, const Stirry
         return;
     self->tool = brush.tool;
     self->state.has_work = TRUE;
-    self->state.paused &= brush.tool != STIRRY_TOOL_STIR;
+    self->state.paused &= !stirry_tool_is_wet(brush.tool) && !stirry_tool_places(brush.tool);
     for (int i = 1; line && i <= LINE_TICKS; i++) {
         const float share = (float)i / LINE_TICKS;
         const StirryPoint at = {stirry_mix(from.x, touch->at.x, share),
@@ -421,6 +429,7 @@ static void free_all_but_preview(StirryStirring *self)
     g_free(self->replacement);
     g_free(self->state.problem);
     g_free(self->reported.problem);
+    g_bytes_unref(self->reported.fixtures);
     g_free(self);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     gboolean has_work;       /* that closing would lose */
     gboolean blocked;        /* the settings cannot be painted */
     char *problem;           /* why, or what else last went wrong; may be NULL */
+    GBytes *fixtures;        /* the StirryFixture of each source, sink and jet */
 } StirryStirringState;
 
 typedef enum {

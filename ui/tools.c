@@ -38,6 +38,26 @@ const StirryToolEntry stirry_tool_entries[] = {
      N_("Paint over an obstacle to let it flow again; with Alt, freeze."),
      "M12 2.5C9 7 5.5 10.5 5.5 15A6.5 6.5 0 0 0 18.5 15C18.5 10.5 15 7 12 2.5Z"
      "M9 15A3 3 0 0 0 12 18"},
+    {STIRRY_TOOL_DYE, N_("Dyes"), N_("Dye"), "y",
+     N_("Hold or drag to squirt in dye; with Alt, to wash the paint out."),
+     "M14 6L18 10M16 8L20 4A1.4 1.4 0 0 1 22 6L18 10M15 7L6 16L5 19L8 18L17 9M3 21.5V22"},
+    {STIRRY_TOOL_DROP, NULL, N_("Drop"), "p",
+     N_("Click for a drop of ink that pushes the paint aside; drag for a row of them."),
+     "M12 2.5A9.5 9.5 0 0 0 12 21.5A9.5 9.5 0 0 0 12 2.5M12 7.5A4.5 4.5 0 0 0 12 16.5A4.5 4.5 0 0 "
+     "0 12 7.5"},
+    {STIRRY_TOOL_COMB, NULL, N_("Comb"), "m",
+     N_("Drag to pull a comb straight through the picture. Size sets its tines apart."),
+     "M3 20V5H21V20M7.5 5V20M12 5V20M16.5 5V20"},
+    {STIRRY_TOOL_SOURCE, NULL, N_("Source"), "u",
+     N_("Click to place a spring of dye. Drag one to move it; Alt-click removes it."),
+     "M12 2.5A9.5 9.5 0 0 0 12 21.5A9.5 9.5 0 0 0 12 2.5M7.5 12H16.5M12 7.5V16.5"},
+    {STIRRY_TOOL_SINK, NULL, N_("Sink"), "n",
+     N_("Click to place a drain that leaves bare paper. Drag one to move it; Alt-click removes "
+        "it."),
+     "M12 2.5A9.5 9.5 0 0 0 12 21.5A9.5 9.5 0 0 0 12 2.5M7.5 12H16.5"},
+    {STIRRY_TOOL_JET, NULL, N_("Jet"), "j",
+     N_("Drag to place and aim a steady current. Drag one to move it; Alt-click removes it."),
+     "M7 7.5A4.5 4.5 0 0 0 7 16.5A4.5 4.5 0 0 0 7 7.5M7 12H22M18 8L22 12L18 16"},
     {0},
 };
 

@@ -92,7 +92,7 @@ void stirry_oil_pour(StirryDyes *dyes, const StirryLinear *colours, const Stirry
 static float blurring(const StirryDyes *dyes)
 {
     const StirryPoint density = dyes->shape.cells_per_unit;
-    return stirry_clamp(dyes->settings.surface_tension * density.x * density.y * 7e-6f, 1.5f, 8);
+    return stirry_clamp(dyes->settings.surface_tension * density.x * density.y * 7e-6f, 1, 8);
 }
 
 /* Returns how steeply the logarithm of oil over water rises across an edge, in each cell. */

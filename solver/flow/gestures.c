@@ -52,6 +52,11 @@ StirryGesture *stirry_gesture_new(StirryBrush brush)
 {
     /* Nor does it hold options that the tool does not take. */
     const int takes = stirry_tool_syntax[brush.tool].takes;
+    const StirryBrush usual = stirry_brush_default(brush.tool);
+    brush.colour = takes & STIRRY_TAKES_COLOUR ? brush.colour : usual.colour;
+    brush.tines = takes & STIRRY_TAKES_TINES ? brush.tines : usual.tines;
+    brush.strength = takes & STIRRY_TAKES_STRENGTH ? brush.strength : usual.strength;
+    brush.hardness = takes & STIRRY_TAKES_HARDNESS ? brush.hardness : usual.hardness;
     brush.heat = takes & STIRRY_TAKES_HEAT ? brush.heat : 0;
     brush.reverse = takes & STIRRY_TAKES_REVERSE && brush.reverse;
     const StirryGesture gesture = {

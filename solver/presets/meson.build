@@ -2,6 +2,8 @@
 presets = [
   'van-gogh', 'starry-night', 'wheat-field', 'sunflowers', 'irises', 'impasto', 'portrait',
   'whirlpool', 'marbling',
+  'rolling-waves', 'soap-film', 'falling-plumes', 'ink', 'smoke', 'marbled-paper', 'melting',
+  'oil-in-water',
 ]
 
 preset_strings = []

@@ -125,6 +125,8 @@ int main(int argc, char **argv)
     babl_init();
     g_autoptr(StirryPicture) picture = load(argv[1]);
     g_autoptr(StirrySettings) settings = stirry_settings_new(STIRRY_FILTER_STIR);
+    for (int i = 4; i + 1 < argc; i += 2) /* names and values */
+        g_assert_true(stirry_settings_set_text(settings, argv[i], argv[i + 1], NULL));
     g_autoptr(GPtrArray) gestures = stirry_gestures_parse(recording, NULL);
     g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(double));
     Bench bench = {.gestures = gestures, .intervals = intervals};

@@ -13,8 +13,9 @@ benchmark('calls', python, args: [launch, plug_in, files('calls.py')], env: {'BA
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 bench_canvas = executable('bench-canvas', 'canvas.c', dependencies: live_canvas)
-foreach size : [['1280', '800'], ['1920', '1080']]
-  benchmark('canvas-' + size[0], xvfb_run,
+foreach name, size : {'1280': ['1280', '800'], '1920': ['1920', '1080'],
+    'dyes': ['1280', '800', 'diffusion', '0.3', 'heat', '0.3', 'oil', '0.3']}
+  benchmark('canvas-' + name, xvfb_run,
     args: ['--auto-servernum', '--server-args=-screen 0 2000x1200x24', bench_canvas, sample, size],
     env: {'NO_AT_BRIDGE': '1', 'GDK_BACKEND': 'x11', 'MALLOC_PERTURB_': '0'}, timeout: 120)
 endforeach

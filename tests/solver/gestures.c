@@ -68,6 +68,8 @@ static void errors_name_the_line_and_the_cause(void)
         {"set", "needs a viscosity"},
         {"set seed=1", "no option “seed”"},
         {"set drag=-1", "drag cannot be"},
+        {"dye color=yellow 0.5,0.5", "yellow"},
+        {"comb tines=2.5 0.5,0.5", "whole number"},
         {"version 2", "version 2"},
         {"push \xFF", "UTF-8"},
     };
@@ -84,8 +86,14 @@ static void errors_name_the_line_and_the_cause(void)
 static void any_gesture_reads_back_exactly(void)
 {
     for (uint32_t key = 0; key < 300; key++) {
-        const StirryBrush brush = {key % (STIRRY_TOOL_THAW + 1), 0.01f + 11 * stirry_random(key, 0),
-                                   stirry_random(key, 1), stirry_random(key, 2), key % 3 == 0};
+        const StirryBrush brush = {key % (STIRRY_TOOL_JET + 1),
+                                   0.01f + 11 * stirry_random(key, 0),
+                                   stirry_random(key, 1),
+                                   stirry_random(key, 2),
+                                   key % 3 == 0,
+                                   stirry_hash(key, 3),
+                                   stirry_random_signed(key, 4),
+                                   (int)key};
         g_autoptr(StirryGesture) gesture = stirry_gesture_new(brush);
         for (int i = 0, beat = 0; i < 20; i++, beat += (int)(stirry_hash(key, i) % 150000))
             g_assert_true(stirry_gesture_add_point(
