@@ -188,7 +188,7 @@ static void prepare(GeglOperation *operation)
 
 static gboolean same_pixels(const StirryPicture *a, const StirryPicture *b)
 {
-    return a->width == b->width && a->height == b->height &&
+    return a->width == b->width && a->height == b->height && a->stride == b->stride &&
            stirry_picture_format(a) == stirry_picture_format(b) &&
            memcmp(a->pixels, b->pixels, a->stride * a->height) == 0;
 }

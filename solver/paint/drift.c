@@ -140,6 +140,9 @@ static StirryDrift *drift_new(StirryDrift parts, const StirryGuide *guide)
 {
     StirryDrift *drift = g_memdup2(&parts, sizeof parts);
     const GArray *strokes = stirry_painting_ref(drift->painting)->strokes;
+    float broad = 0;
+    for (guint i = 0; i < strokes->len; i++)
+        broad = stirry_max(broad, 0.45f * g_array_index(strokes, StirryStroke, i).radius);
     g_autoptr(GArray) underneath = g_array_new(FALSE, FALSE, sizeof(Traveller));
     drift->travellers = g_array_new(FALSE, FALSE, sizeof(Traveller));
     for (guint i = 0; i < strokes->len; i++) {
@@ -152,9 +155,12 @@ static StirryDrift *drift_new(StirryDrift parts, const StirryGuide *guide)
         g_array_append_val(drift->travellers, traveller);
         if (traveller.moves)
             add_mirror_images(drift, stroke, guide->extent);
-        /* Beyond an edge the current is a guess, and may leave gaps: these show through them. */
+        /* Beyond an edge the current is a guess, and a long way drives strokes into clumps. Either
+         * may leave gaps, which strokes that stay behind show through. */
+        const gboolean by_edge =
+            stirry_extent_depth(guide->extent, stroke->centre) < stirry_min(travel, 0.1f);
         if (traveller.moves && drift->legs &&
-            stirry_extent_depth(guide->extent, stroke->centre) < stirry_min(travel, 0.1f))
+            (by_edge || (travel > 0.3f && stroke->radius > broad)))
             g_array_append_val(underneath, still);
     }
     g_array_prepend_vals(drift->travellers, underneath->data, underneath->len);
