@@ -159,7 +159,7 @@ StirryMotion *stirry_state_motion_toward(const StirryState *state, const StirryS
     const StirryBath *bath = &next->bath;
     update_holds(copy, job);
     stirry_tracer_advance(copy->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
-                          share / STIRRY_TICKS_PER_SECOND, job);
+                          share * (1 - next->slip) / STIRRY_TICKS_PER_SECOND, job);
     return stirry_state_motion(copy, job);
 }
 
