@@ -68,6 +68,16 @@ static inline float stirry_float_from_bits(uint32_t bits)
     return value;
 }
 
+/* For a value stored over `a` or `b`. GCC would make `?:` a masked store, which NEON lacks. */
+static inline float stirry_choose(gboolean take_a, float a, float b)
+{
+    const uint32_t mask = -(uint32_t)(take_a != 0);
+    uint32_t a_bits, b_bits;
+    memcpy(&a_bits, &a, sizeof a);
+    memcpy(&b_bits, &b, sizeof b);
+    return stirry_float_from_bits((a_bits & mask) | (b_bits & ~mask));
+}
+
 /* Good to a relative 1e-5. */
 static inline float stirry_exp(float x)
 {

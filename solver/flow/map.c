@@ -249,8 +249,8 @@ static inline void store_row(float *restrict nodes, const StirryMapValues *value
 #pragma omp simd
         for (int i = 0; i < count; i++) {
             const float a = nodes[2 * i], b = nodes[2 * i + 1], c = even[i], d = odd[i];
-            nodes[2 * i] = isnan(marks[i]) ? a : c;
-            nodes[2 * i + 1] = isnan(marks[i]) ? b : d;
+            nodes[2 * i] = stirry_choose(isnan(marks[i]), a, c);
+            nodes[2 * i + 1] = stirry_choose(isnan(marks[i]), b, d);
         }
     }
 }

@@ -271,8 +271,8 @@ STIRRY_KERNEL(make_row, Row)
 #pragma omp simd
     for (int i = 0; i < count; i++) {
         const gboolean seen = stirry_max(fabsf(row->dx[i]), fabsf(row->dy[i])) >= UNSEEN;
-        row->dx[i] = seen ? row->dx[i] : 0;
-        row->dy[i] = seen ? row->dy[i] : 0;
+        row->dx[i] = stirry_choose(seen, row->dx[i], 0);
+        row->dy[i] = stirry_choose(seen, row->dy[i], 0);
     }
 }
 
