@@ -2,6 +2,7 @@
 
 A page's blocks run in order, in a folder that holds the pictures which examples may name. A block
 whose first line is a comment with only a file's name is saved as that file instead.
+Python runs in GIMP, with a photograph open as `image` and `layer`.
 """
 
 import os
@@ -16,6 +17,10 @@ TOP = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"^```(sh|python|scheme|ini)\n(.*?)^```$", re.M | re.S)
 FILE_NAME = re.compile(r"[#;]+ *([\w-]+\.\w+)\n")
 GIMP = ["gimp-console-3.0", "--no-fonts", "--quit", "--batch-interpreter"]
+OPEN_PHOTO = """from gi.repository import Gimp, Gio
+image = Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path("photo.jpg"))
+layer = image.get_layers()[0]
+"""
 
 # The tests cannot run themselves, the benchmarks take too long, and GIMP's window would wait.
 DEV = f"""#!/bin/sh
@@ -44,8 +49,9 @@ def command_for(language, text, folder):
     if language == "ini":
         (folder / "example.stirry").write_text(text)
         return ["stirry", "photo.jpg", "-o", "example.png", "--preset", "example.stirry"]
-    interpreter = "python-fu-eval" if language == "python" else "plug-in-script-fu-eval"
-    return [*GIMP, interpreter, "--batch", text]
+    if language == "python":
+        return [*GIMP, "python-fu-eval", "--batch", OPEN_PHOTO + text]
+    return [*GIMP, "plug-in-script-fu-eval", "--batch", text]
 
 
 def run_page(page):

@@ -41,10 +41,11 @@ same_file() {
 # There is no GIMP for Windows to link with, but its headers are the same.
 compiles_for_windows() {
     local flags
-    read -ra flags <<<"$(pkg-config --cflags gimpui-3.0 gexiv2 | sed 's/-I/-isystem /g')"
+    read -ra flags <<<"$(pkg-config --cflags gimpui-3.0 gexiv2 | sed 's/-I/-idirafter /g')"
     find "$top"/{plug-in,ui} -name '*.c' -print0 | xargs -0 x86_64-w64-mingw32ucrt-gcc \
         -fsyntax-only -fopenmp-simd -Wall -Werror -I"$top" -isystem "$libraries/include" \
-        -isystem "$libraries/build/glib" -idirafter /usr/include "${flags[@]}" \
+        -isystem "$libraries/glib" -isystem "$libraries/build/glib" \
+        -idirafter /usr/include "${flags[@]}" \
         -D{GETTEXT_PACKAGE,STIRRY_VERSION,STIRRY_LOCALE_FOLDER}='""'
 }
 

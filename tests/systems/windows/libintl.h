@@ -21,6 +21,7 @@ static inline char *bindtextdomain(const char *domain, const char *folder)
     return (char *)folder;
 }
 
+#define bind_textdomain_codeset(domain, codeset) ((void)0)
 #define dgettext(domain, text) gettext(text)
 #define dcgettext(domain, text, category) gettext(text)
 #define dngettext(domain, one, many, count) ngettext(one, many, count)
