@@ -51,7 +51,7 @@ static inline int stirry_cheap_rows(int width)
         name##_items(work, begin, end);                                                    \
     }
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(STIRRY_BASELINE_ONLY)
 #define STIRRY_KERNEL_LEVELS(name)                                                    \
     STIRRY_KERNEL_AT(name, baseline)                                                  \
     STIRRY_KERNEL_AT(name, avx2, target("avx2,bmi2"))                                 \

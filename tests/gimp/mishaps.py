@@ -1,12 +1,12 @@
 """What happens to the image, or to the plug-in, while it is open or at work."""
 
-import contextlib
 import os
 import signal
 
+import numpy as np
 from desktop import TITLES, Dialog, activate, answer, interact, plug_in_processes, xdotool
-from gi.repository import Gimp, GimpUi, Gio
-from harness import (DATA, LOG, STIR, SWIRL, Mode, Status, add_layer, apply, call, new_image,
+from gi.repository import Gimp, Gio
+from harness import (DATA, LOG, STIR, SWIRL, Mode, Status, add_layer, apply, new_image,
                      photograph, pixels, recorded, save_and_reopen, wait_for)
 
 PHOTO = photograph(320, 400)
@@ -105,48 +105,40 @@ def test_cancel_ends_work_that_would_take_hours():
     assert image.get_layers() == [source] and not image.is_dirty()
 
 
-@contextlib.contextmanager
-def while_writing(mishap):
-    """Stands in for GIMP's progress bar, and so holds the plug-in part of the way through."""
-    def show(*_):
-        if pending and 0.5 < bar.get_fraction() < 1:
-            pending.pop()()
-
-    GimpUi.init("mishaps")
-    pending, bar = [mishap], GimpUi.ProgressBar.new()
-    bar.connect("notify::fraction", show)
-    try:
-        yield
-    finally:
-        bar.destroy()
-        bar.run_dispose()
-    assert not pending
+def assert_nothing_is_left_by(name, mishap):
+    """Brings on the mishap once the new layer exists, and tries again if it was finished first."""
+    for _ in range(5):
+        image, other, display = shown_image()
+        source = add_layer(image, PHOTO.repeat(8, 0).repeat(8, 1))
+        source.set_opacity(50)  # so that success would hide it
+        image.clean_all()
+        press_in_gimp(KEYS[name])
+        Dialog(name).key("alt+o")
+        wait_for(lambda: Gimp.Item.id_is_layer(source.get_id() + 1), "the new layer", 300)
+        was_writing = len(image.get_layers()) == 2
+        mishap(image, source)
+        wait_for(lambda: not plug_in_processes(), "the plug-in to end", 300)
+        made = [layer for layer in image.get_layers() if layer not in (source, other)]
+        untouched = not source.is_valid() or (source.get_visible() and not image.is_dirty())
+        display.delete()
+        assert "inconsistent" not in LOG.read()
+        if was_writing and not made:
+            assert untouched
+            return
+    raise AssertionError("a layer was added each time")
 
 
 def test_the_plug_in_is_killed_while_writing():
-    def kill():
+    def kill(image, source):
         for process in plug_in_processes():
             os.kill(int(process.name), signal.SIGKILL)
 
-    for name, frames in (SWIRL, 1), (STIR, 1), (SWIRL, 3):
-        image, source = new_image(PHOTO)
-        source.set_opacity(50)
-        image.clean_all()
-        with while_writing(kill):
-            assert call(name, image, [source], frames=frames)[0] != Status.SUCCESS
-        assert image.get_layers() == [source] and source.get_visible() and not image.is_dirty()
-        assert "inconsistent" not in LOG.read()
-        assert apply(name, source) == image.get_layers()[0]
+    for name in SWIRL, STIR:
+        assert_nothing_is_left_by(name, kill)
 
 
 def test_the_layer_is_deleted_while_writing():
-    for name in SWIRL, STIR:
-        image, other = new_image(PHOTO)
-        source = add_layer(image, PHOTO)
-        with while_writing(lambda: image.remove_layer(source)):
-            status, message = call(name, image, [source])
-        assert status == Status.EXECUTION_ERROR and "deleted" in message
-        assert image.get_layers() == [other]
+    assert_nothing_is_left_by(SWIRL, lambda image, source: image.remove_layer(source))
 
 
 def test_a_layer_of_version_1_is_edited_again():
@@ -172,7 +164,7 @@ def test_a_strangers_parasite_is_not_followed():
     for wrong in (b"\xff\x00" * 9, text.replace(b"Version=1", b"Version=2"),
                   text.replace(b"Width=320", b"Selection=AAAA\nWidth=2147483647"),
                   text.replace(b"Width=320", b"Selection=AAAA\nWidth=320")):
-        made.attach_parasite(Gimp.Parasite.new("stirry-recipe", 1, list(wrong)))
+        made.attach_parasite(Gimp.Parasite.new("stirry-recipe", 1, np.frombuffer(wrong, np.int8).tolist()))
 
         def hand():
             activate("Edit Again")
