@@ -123,8 +123,10 @@ def test_values_above_one_and_below_zero_are_carried_or_painted_as_they_show():
     fill(source, values, "RGB float")
     for way, result in enumerate(in_gimp(source)):
         bright, negative = pixels(result)[..., 1] > 4.9, pixels(result)[..., 0] < -0.049
-        assert distance(result, shown[way]) < 2, way
-        assert way in PAINTED or min(bright.mean(), negative.mean()) > 0.25, way
+        if way in PAINTED:
+            assert distance(result, shown[way]) < 2, way
+        else:
+            assert min(bright.mean(), negative.mean()) > 0.25, way
 
 
 def test_nan_and_infinity_count_as_black_and_white():

@@ -38,7 +38,7 @@ def main():
     Gimp.get_plug_in().set_pdb_error_handler(Gimp.PDBErrorHandler.PLUGIN)
     script = runpy.run_path(os.environ["STIRRY_SCRIPT"])
     tests = [(name[5:].replace("_", "-"), test) for name, test in script.items()
-             if name.startswith("test_") and os.environ["STIRRY_ONLY"] in name]
+             if name.startswith("test_") and re.search(os.environ["STIRRY_ONLY"], name)]
     say(f"1..{len(tests)}")
     for number, (name, test) in enumerate(tests, 1):
         try:

@@ -1,6 +1,6 @@
 """Runs the test_ functions of a script inside real GIMP, on a profile of its own, and prints TAP.
 
-    launch.py PLUG-IN SCRIPT [--screen WIDTHxHEIGHT [--theme light]] [--only WORD]
+    launch.py PLUG-IN SCRIPT [--screen WIDTHxHEIGHT [--theme light]] [--only PATTERN]
               [--with STOCK-PLUG-IN ...] [--locale de_DE]
 """
 
