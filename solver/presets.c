@@ -59,9 +59,10 @@ static gboolean check_names(GKeyFile *file, GError **error)
         }
     g_auto(GStrv) keys = g_key_file_get_keys(file, about_group, NULL, NULL);
     for (char **key = keys; key && *key; key++)
-        if (!g_regex_match_simple("^(Version|Name|Description)($|\\[)", *key, 0, 0)) {
+        if (!g_regex_match_simple("^(Version|Name|Description|Group)($|\\[)", *key, 0, 0)) {
             g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
-                        _("[Preset] has a Version, a Name and a Description, and no “%s”"), *key);
+                        _("[Preset] may have Version, Name, Description and Group, but not “%s”"),
+                        *key);
             return FALSE;
         }
     return TRUE;
