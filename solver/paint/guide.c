@@ -52,7 +52,7 @@ STIRRY_KERNEL(move_dyes, Guiding)
 {
     const StirryGuide *guide = work->guide;
     const StirryGrid across = *work->composition->across, band = *work->composition->band;
-    const StirryGrid tender = *work->study->tender;
+    const StirryGrid open = *work->composition->open, tender = *work->study->keen;
     const int width = work->across->width;
 #pragma omp simd
     for (int i = begin * width; i < end * width; i++) {
@@ -60,7 +60,8 @@ STIRRY_KERNEL(move_dyes, Guiding)
         const StirryGridTap tap = stirry_grid_tap(&across, origin);
         const float below = stirry_grid_read(&across, tap);
         work->across->values[i] = below;
-        guide->tender->values[i] = stirry_grid_read(&tender, tap);
+        guide->tender->values[i] =
+            stirry_grid_read(&tender, tap) * (1 - stirry_grid_read(&open, tap));
         guide->band->values[i] = stirry_grid_read(&band, tap);
         guide->ribbons->values[i] = 0.8f * stirry_noise_2d(work->key, 3 * origin.x, 24 * below) +
                                     0.6f * stirry_noise_2d(work->key + 1, 7 * origin.x, 60 * below);
@@ -159,11 +160,20 @@ STIRRY_KERNEL(choose_directions, Guiding)
         const StirryPoint broad = blend_axes(form, current, guide->free->values[i]);
         guide->broad.x->values[i] = broad.x;
         guide->broad.y->values[i] = broad.y;
+        /* A silhouette against open space is outlined sooner, and what is out of focus hardly at
+         * all. */
+        const float shore = work->shore->values[i];
+        const float focus =
+            stirry_ramp(stirry_length(guide->narrow.x->values[i], guide->narrow.y->values[i]) /
+                            (guide->edge->values[i] + 1e-3f),
+                        1.02f, 1.25f);
+        guide->band->values[i] *=
+            0.4f + 0.6f * stirry_ramp(shore, 0.45f, 0.9f); /* cramped, it would be clutter */
         guide->edge->values[i] *= stirry_ramp(guide->halo->values[i], 0.2f, 0) *
                                   stirry_ramp(guide->free->values[i], 0.95f, 0.5f) *
                                   stirry_form_agreement(&near, i) *
                                   stirry_ramp(tender, 0.7f, 0.35f) *
-                                  (1 + 3 * stirry_ramp(work->shore->values[i], 0.08f, 0.25f)) /
+                                  (0.45f + focus * (0.55f + 3 * stirry_ramp(shore, 0.08f, 0.25f))) /
                                   (2.6f * clutter + 30 * quiet);
         guide->straight->values[i] = stirry_ramp(stirry_form_agreement(&near, i), 0.55f, 0.9f);
         guide->narrow.x->values[i] += 10 * broad.x;

@@ -24,7 +24,7 @@ typedef struct {
     StirryGrid *band;         /* 0 to 1: the composition's pale band */
     StirryGrid *ribbons;      /* about -1 to 1: light and dark streaks along the current */
     StirryGrid *halo;         /* 0 to 1: where rings show */
-    StirryGrid *tender;       /* the study's, moved */
+    StirryGrid *tender;       /* 0 to 1: how gently and closely it is to be painted */
     StirryGrid *straight;     /* 0 to 1: on a clean line, such as a mast */
     StirryGrid *edge;         /* above 1 on edges that deserve a contour */
 

@@ -53,11 +53,16 @@ static inline StirryLab heighten(const Taste *taste, StirryLab colour, const Pla
     const float chroma = stirry_length(colour.a, colour.b);
     const float blue = stirry_ramp(-colour.b / (chroma + 0.01f), 0, 0.7f),
                 sky = blue * (0.75f + 0.25f * place->free);
-    const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.4f * sky);
+    const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.4f * sky) *
+                        (1 - 0.3f * place->free * (1 - blue));
     const float dark = stirry_ramp(l, 0.4f, 0.05f) * (1 - 0.75f * place->tender),
                 middle = 4 * l * (1 - l);
+    /* A dark yellow is mud, where a dark blue is still blue. */
+    const float olive = stirry_ramp(colour.b - 0.8f * fabsf(colour.a), 0.01f, 0.05f) *
+                        stirry_ramp(l, 0.7f, 0.45f) * stirry_ramp(l, 0.2f, 0.4f);
     const float lift =
-        boost * (0.06f * dark + (0.17f - 0.48f * sky + 0.82f * gloom) * l * (1 - l) * (1 - l)) +
+        0.06f * boost * olive * (1 - place->tender) +
+        boost * (0.06f * dark + (0.17f - 0.48f * sky + 0.76f * gloom) * l * (1 - l) * (1 - l)) +
         boost * (0.22f + 0.9f * (taste->faintness - 1) * (1 - place->tender)) * middle *
             (l - place->key) +
         taste->brightening * middle * (1 - place->tender);
@@ -74,7 +79,10 @@ static inline StirryLab heighten(const Taste *taste, StirryLab colour, const Pla
                            stirry_ramp(chroma, 0.04f, 0.005f) *
                            (0.02f * stirry_ramp(l, 0.8f, 0.4f) + 0.003f) +
                        0.012f * boost * dark;
-    return (StirryLab){l + lift, colour.a * gain - 0.2f * cool - 0.008f * boost * sky,
+    /* Sallow skin gets some blood in it, since more of its own colour would be khaki. */
+    const float blush = 0.02f * boost * place->tender * stirry_ramp(colour.a, 0.035f, 0.005f) *
+                        stirry_ramp(colour.b, 0.005f, 0.03f);
+    return (StirryLab){l + lift, colour.a * gain + blush - 0.2f * cool - 0.008f * boost * sky,
                        colour.b * gain - cool};
 }
 
@@ -128,7 +136,8 @@ static inline void treat(const Taste *taste, int count, Dips *restrict dips)
             show_current(taste, heighten(taste, colour_of(dips, i), &place), &place);
         set_colour(dips, i,
                    vary_masses(taste, colour, (StirryPoint){dips->x[i], dips->y[i]}, &place));
-        dips->variety[i] *= taste->variety * (1 - 0.62f * place.tender);
+        dips->variety[i] *= taste->variety * (1 - 0.62f * place.tender) /
+                            stirry_mix(0.4f + 0.6f * taste->faintness, 1, place.free);
     }
 }
 

@@ -42,8 +42,11 @@ StirryGrid *stirry_find_open_space(const StirryStudy *study, float hold, float l
                                  study->figure->values[i] > 0.5f ||
                                  study->tender->values[i] > 0.35f;
         open->values[i] =
-            covered || study->busy->values[i] / lenience + 4 * study->line->values[i] > limit ? 1
-                                                                                              : 0;
+            covered || study->busy->values[i] * (1 + 5 * study->figure->values[i]) / lenience +
+                               4 * study->line->values[i] >
+                           limit
+                ? 1
+                : 0;
     }
 
     /* A speck, such as a star or a distant bird, does not hold up the whole sky. */

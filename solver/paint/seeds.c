@@ -48,7 +48,9 @@ static float error_allowed(const StirryLattice *lattice, StirryPoint at)
     return (1 + (lattice->layer->narrow ? 1.6f : 0.8f) * texture +
             1.5f * stirry_ramp(guide->free->values[middle], 0.5f, 1) +
             20 * guide->halo->values[middle]) *
-           (1 - 0.5f * tender) * (1 - 0.4f * gloom * (1 - tender));
+           (1 - 0.52f * stirry_ramp(tender, 0, 0.75f)) /
+           stirry_mix(guide->faintness, 1, stirry_max(guide->free->values[middle], tender)) *
+           (1 - 0.4f * gloom * (1 - tender));
 }
 
 /* `excess` is the peak that the seed stands on, over the least that calls for a stroke. */

@@ -78,8 +78,10 @@ static void mark_face(const StirryStudy *study, const StirryFace *face)
                                       body_likelihood(face, at) * stirry_ramp(depth, 7, 4)));
         study->tender->values[i] = stirry_max(study->tender->values[i], care * tender);
         study->figure->values[i] =
-            stirry_max(study->figure->values[i], stirry_max(stirry_ramp(depth, 1.15f, 0.95f),
-                                                            0.4f * body_likelihood(face, at)));
+            stirry_max(study->figure->values[i],
+                       stirry_max(stirry_ramp(depth, 1.15f, 0.95f),
+                                  0.4f * stirry_max(body_likelihood(face, at),
+                                                    stirry_ramp(depth, 1.7f, 1.4f))));
     }
 }
 
@@ -90,6 +92,26 @@ static void mark_faces(StirryStudy *study, const StirryJob *job)
     study->tender = stirry_grid_new_like(study->skin);
     for (guint i = 0; i < faces->len; i++)
         mark_face(study, &g_array_index(faces, StirryFace, i));
+}
+
+/* An island of the colour of skin or fur may be a face in profile, a hand or a pet. Among other
+ * warm colours it is more likely earth or stone. */
+static StirryGrid *find_keen(const StirryStudy *study, const StirryJob *job)
+{
+    StirryGrid *keen = stirry_grid_softened(study->skin, study->skin, 0.012f, job);
+    g_autoptr(StirryGrid) warm = stirry_grid_new_like(keen);
+    for (int i = 0; i < stirry_grid_count(warm); i++)
+        warm->values[i] = stirry_ramp(study->coarse.b->values[i], 0.005f, 0.025f);
+    stirry_grid_blur(warm, 0.09f, job);
+    for (int i = 0; i < stirry_grid_count(keen); i++) {
+        const StirryPoint at = stirry_grid_centre_of(keen, i);
+        const float island = stirry_ramp(keen->values[i], 0.15f, 0.5f) *
+                             stirry_ramp(warm->values[i], 0.62f, 0.42f) *
+                             stirry_ramp(stirry_extent_depth(study->extent, at), 0.03f, 0.12f);
+        keen->values[i] = stirry_max(study->tender->values[i],
+                                     stirry_max(0.62f * island, 0.5f * study->figure->values[i]));
+    }
+    return keen;
 }
 
 StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacles *obstacles,
@@ -106,6 +128,7 @@ StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacle
 
     measure_detail(study, job);
     mark_faces(study, job);
+    study->keen = find_keen(study, job);
     return study;
 }
 
@@ -120,8 +143,8 @@ static void clear(void *data)
     stirry_colours_clear(&study->fine);
     stirry_colours_clear(&study->middle);
     stirry_colours_clear(&study->coarse);
-    StirryGrid *grids[] = {study->busy,   study->line,   study->skin,
-                           study->figure, study->tender, study->covered};
+    StirryGrid *grids[] = {study->busy,   study->line, study->skin,   study->figure,
+                           study->tender, study->keen, study->covered};
     stirry_grids_free(grids, G_N_ELEMENTS(grids));
 }
 
