@@ -18,7 +18,9 @@ static gboolean is_brief(const GPtrArray *gestures)
     for (guint i = 0; i < gestures->len; i++) {
         const StirryGesture *gesture = gestures->pdata[i];
         const guint points = gesture->points->len;
-        work += (double)gesture->radii + gesture->wait_ticks + points;
+        work += ((double)gesture->radii + points) *
+                    (gesture->brush.tool == STIRRY_TOOL_COMB ? gesture->brush.tines : 1) +
+                gesture->wait_ticks;
         work += points ? stirry_gesture_point(gesture, points - 1).beat / 16. : 0;
     }
     return work < 150;

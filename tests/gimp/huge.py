@@ -40,8 +40,8 @@ def peak_megabytes():
     return peak
 
 
-def last_rows(layer):
-    rows = Gegl.Rectangle.new(0, layer.get_height() - 8, layer.get_width(), 8)
+def rows_above(layer, share):
+    rows = Gegl.Rectangle.new(0, int(layer.get_height() * share) - 8, layer.get_width(), 8)
     return np.frombuffer(layer.get_buffer().get(rows, 1, "Y' u8", Gegl.AbyssPolicy.NONE), np.uint8)
 
 
@@ -55,8 +55,8 @@ def measure(name, layer, **settings):
     allowed = 2 * megapixels * layer.get_bpp() + 300
     note(f"{name}, {megapixels:.0f} MP: {seconds:.1f} s, {peak.result():.0f} MB of {allowed:.0f}")
     assert peak.result() <= allowed
-    before, after = last_rows(layer), last_rows(result)
-    assert not np.array_equal(before, after) and 0.5 < after.mean() / before.mean() < 2
+    assert not np.array_equal(rows_above(layer, 0.5), rows_above(result, 0.5))
+    assert (rows_above(result, 1) > 0).mean() > 0.9  # a new layer is black until it is written
     layer.get_image().remove_layer(result)
     return seconds
 
@@ -89,4 +89,4 @@ def test_240_megapixels_of_grey_with_a_selection():
 def test_a_panorama_of_30000_by_2000():
     layer = enlarged(1500, 100, 20, RGB)
     measure(SWIRL, layer)
-    measure(STIR, layer, gestures="push radius=0.3 0.5,0.9 0.51,1")
+    measure(STIR, layer, gestures="push radius=0.3 0.5,0.5 0.51,0.6")

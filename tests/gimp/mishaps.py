@@ -164,7 +164,8 @@ def test_a_strangers_parasite_is_not_followed():
     for wrong in (b"\xff\x00" * 9, text.replace(b"Version=1", b"Version=2"),
                   text.replace(b"Width=320", b"Selection=AAAA\nWidth=2147483647"),
                   text.replace(b"Width=320", b"Selection=AAAA\nWidth=320")):
-        made.attach_parasite(Gimp.Parasite.new("stirry-recipe", 1, np.frombuffer(wrong, np.int8).tolist()))
+        signed = np.frombuffer(wrong, np.int8).tolist()
+        made.attach_parasite(Gimp.Parasite.new("stirry-recipe", 1, signed))
 
         def hand():
             activate("Edit Again")
