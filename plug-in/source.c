@@ -1,5 +1,22 @@
 #include "plug-in/source.h"
 
+/* Returns TRUE for a group whose layers do more than cover what lies under the group. */
+static gboolean blends_through(GimpLayer *layer)
+{
+    if (gimp_layer_get_mode(layer) != GIMP_LAYER_MODE_PASS_THROUGH)
+        return FALSE;
+    g_autofree GimpItem **children = gimp_item_get_children(GIMP_ITEM(layer));
+    for (GimpItem **child = children; child && *child; child++) {
+        const GimpLayerMode mode = gimp_layer_get_mode(GIMP_LAYER(*child));
+        const gboolean covers =
+            mode == GIMP_LAYER_MODE_NORMAL || mode == GIMP_LAYER_MODE_NORMAL_LEGACY ||
+            (mode == GIMP_LAYER_MODE_PASS_THROUGH && !blends_through(GIMP_LAYER(*child)));
+        if (!covers && gimp_item_get_visible(*child))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static const char *objection_to(GimpItem *item)
 {
     if (!gimp_item_is_valid(item))
@@ -9,6 +26,9 @@ static const char *objection_to(GimpItem *item)
     if (gimp_drawable_is_indexed(GIMP_DRAWABLE(item)))
         return _("Stirry mixes new colours, which an indexed image cannot hold: "
                  "convert it with Image › Mode › RGB");
+    if (blends_through(GIMP_LAYER(item)))
+        return _("The layers of this pass-through group blend with what lies under it, as no one "
+                 "layer can: choose one of them, or use Layer › New from Visible");
     GimpImage *image = gimp_item_get_image(item);
     if (gimp_layer_is_floating_sel(GIMP_LAYER(item)) &&
         !gimp_item_is_layer(GIMP_ITEM(gimp_image_floating_sel_attached_to(image))))

@@ -261,6 +261,19 @@ def test_a_group_is_painted_as_its_merged_layers_are():
         assert np.array_equal(pixels(result), pixels(expected))
 
 
+def test_a_pass_through_group_is_taken_unless_one_layer_cannot_blend_like_it():
+    layer = over_backdrop(shape(PHOTO, 0, DISC), parent=True)
+    group, image = layer.get_parent(), layer.get_image()
+    group.set_mode(Gimp.LayerMode.PASS_THROUGH)
+    layer.set_mode(Gimp.LayerMode.MULTIPLY)
+    status, message = call(STIR, image, [group])
+    assert status == Status.EXECUTION_ERROR and "pass-through" in message
+    layer.set_mode(Gimp.LayerMode.NORMAL)
+    before = composite(image)
+    apply(STIR, group)
+    assert abs(composite(image) - before).max() <= 1
+
+
 def test_a_shadow_that_reaches_beyond_its_group_is_kept():
     for on_group in False, True:
         layer = over_backdrop(shape(PHOTO, 0, np.full_like(ROWS, 255))[:40, :50], parent=True)
