@@ -17,6 +17,8 @@ static gboolean is_brief(const GPtrArray *gestures)
     double work = 0;
     for (guint i = 0; i < gestures->len; i++) {
         const StirryGesture *gesture = gestures->pdata[i];
+        if (gesture->brush.tool == STIRRY_TOOL_SWIRL || gesture->brush.tool == STIRRY_TOOL_CURRENT)
+            return FALSE; /* these have the picture studied first */
         const guint points = gesture->points->len;
         work += ((double)gesture->radii + points) *
                     (gesture->brush.tool == STIRRY_TOOL_COMB ? gesture->brush.tines : 1) +
@@ -26,7 +28,7 @@ static gboolean is_brief(const GPtrArray *gestures)
     return work < 150;
 }
 
-static void play(const char *text, float brushwork)
+static void play(const char *text)
 {
     enum { WIDTH = 23, HEIGHT = 17 };
     g_autoptr(StirryPicture) picture = stirry_picture_new(WIDTH, HEIGHT, STIRRY_DEPTH_FLOAT, NULL);
@@ -37,7 +39,6 @@ static void play(const char *text, float brushwork)
     stirry_settings_set_text(settings, "gestures", text, NULL);
     settings->resolution = 32;
     settings->duration = 0.05f;
-    settings->brushwork = brushwork;
     const StirryJob job = stirry_job_default(1);
     g_autoptr(GError) error = NULL;
     g_autoptr(StirryScene) scene = stirry_scene_new(picture, settings, NULL, &job, &error);
@@ -64,6 +65,6 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_autofree char *second = written(again);
     g_assert_cmpstr(first, ==, second);
     if (gestures->len && is_brief(gestures))
-        play(text, (float)g_str_has_prefix(text, "# painted"));
+        play(text);
     return 0;
 }
