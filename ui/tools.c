@@ -41,7 +41,7 @@ const StirryToolEntry stirry_tool_entries[] = {
     {STIRRY_TOOL_DYE, N_("Dyes"), N_("Dye"), "y",
      N_("Hold or drag to squirt in dye; with Alt, to wash the paint out."),
      "M14 6L18 10M16 8L20 4A1.4 1.4 0 0 1 22 6L18 10M15 7L6 16L5 19L8 18L17 9M3 21.5V22"},
-    {STIRRY_TOOL_DROP, NULL, N_("Drop"), "p",
+    {STIRRY_TOOL_DROP, NULL, N_("Drop"), "i",
      N_("Click for a drop of ink that pushes the paint aside; drag for a row of them."),
      "M12 2.5A9.5 9.5 0 0 0 12 21.5A9.5 9.5 0 0 0 12 2.5M12 7.5A4.5 4.5 0 0 0 12 16.5A4.5 4.5 0 0 "
      "0 12 7.5"},

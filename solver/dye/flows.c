@@ -305,12 +305,12 @@ static StirryLinear dusk_shade(const Flow *flow, float level)
 static void smoke(const Flow *flow)
 {
     const float angle = flow->settings->gravity_angle * (STIRRY_PI / 180),
-                way = 0.97f * depth_of(flow);
+                way = 0.88f * depth_of(flow);
     StirryOpening *opening = flow->opening;
     opening->open_edges = TRUE;
     opening->source =
         (StirryFixture){{STIRRY_TOOL_SOURCE, 0.036f * flow->size, 1, 0.5f, .colour = flow->rgb,
-                         .heat = 0.5f * drive(flow) * drive(flow) * sqrtf(drive(flow))},
+                         .heat = 0.45f * drive(flow) * drive(flow) * sqrtf(drive(flow))},
                         {flow->extent.width / 2 + way * stirry_cos(angle),
                          flow->extent.height / 2 - way * stirry_sin(angle)},
                         .waver = 0.005f * flow->size,

@@ -47,7 +47,6 @@ static StirryLinear mean_colour(const StirryLinear *colours, const StirryGrid *l
 /* Returns from 0 to 1 how deep a point lies in one of many round beads of many sizes. */
 static float beads_at(uint32_t key, StirryPoint at)
 {
-    float deepest = 0;
     for (int size = 0; size < 3; size++, at = (StirryPoint){2.1f * at.x, 2.1f * at.y}) {
         const int column = stirry_floor(at.x), row = stirry_floor(at.y);
         const uint32_t bead = stirry_hash(stirry_hash(key + size, column), row);
@@ -59,7 +58,7 @@ static float beads_at(uint32_t key, StirryPoint at)
         if (distance < 1)
             return stirry_ramp(distance, 1, 0.6f);
     }
-    return deepest;
+    return 0;
 }
 
 void stirry_oil_pour(StirryDyes *dyes, const StirryLinear *colours, const StirryJob *job)

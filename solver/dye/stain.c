@@ -210,7 +210,7 @@ static inline StirryLinear sort_dyes(StirryLinear own, StirryOilLook look, float
     const float astray = fabsf(inside - stirry_unit((light - water) / (oil - water)));
     const float wanted = stirry_mix(light, stirry_mix(water, oil, inside), astray);
     const float peak = stirry_max(own.r, stirry_max(own.g, own.b)) + 1e-3f;
-    const float gain = stirry_min(wanted * wanted / (light * light), stirry_min(6, 1.002f / peak));
+    const float gain = stirry_min(wanted * wanted / (light * light), stirry_min(3, 1.002f / peak));
     const float lack = stirry_max(wanted * wanted - gain * light * light, 0) / (oil * oil);
     return (StirryLinear){gain * own.r + lack * look.oil.r, gain * own.g + lack * look.oil.g,
                           gain * own.b + lack * look.oil.b, own.a};

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 from desktop import Dialog, activate, answer, interact, line, screen, windows, xdotool
-from gi.repository import Gimp
+from gi.repository import Gegl, Gimp
 from harness import (FOLDER, STIR, SWIRL, Mode, Status, apply, new_image, photograph, pixels,
                      recorded, save_and_reopen, select, wait_for)
 
@@ -358,3 +358,53 @@ def test_frames_open_in_an_image_that_can_be_played():
     group = accepted(SWIRL, source, lambda: Dialog(SWIRL).key("alt+o"), frames=3)
     newest = max(Gimp.get_images(), key=Gimp.Image.get_id)
     assert len(group.get_children()) == len(newest.get_layers()) == 3
+
+
+def test_dye_is_the_foreground_and_fixtures_are_placed_moved_and_removed():
+    _, source = fresh_image()
+    Gimp.context_set_foreground(Gegl.Color.new("#e01040"))
+    seen = {}
+
+    def hand():
+        dialog = Dialog(STIR)
+        dialog.locate(PHOTO)
+        dialog.key("y")
+        dialog.drag(*line((0.2, 0.2), (0.8, 0.2)))
+        dialog.key("i")
+        dialog.drag((0.7, 0.6))
+        dialog.key("m")
+        dialog.drag(*line((0.7, 0.5), (0.7, 0.7)))
+        dialog.key("u")
+        dialog.drag((0.5, 0.5))
+        dialog.drag(*line((0.5, 0.5), (0.2, 0.7)))
+        dialog.key("j")
+        dialog.drag(*line((0.05, 0.7), (0.3, 0.6)))
+        xdotool("sleep", 1, "keydown", "alt")
+        dialog.drag((0.2, 0.7))
+        dialog.drag((0.05, 0.7))
+        xdotool("keyup", "alt", "key", "x")
+        dialog.rest_pointer()
+        seen["canvas"] = dialog.wait_for_rest()
+        dialog.key("alt+o")
+
+    result = accepted(STIR, source, hand)
+    lines = [text for text in recorded(result)["gestures"].splitlines() if "," in text]
+    assert [text.split()[0] for text in lines] == "dye drop comb source move jet jet jet".split()
+    assert "color=#e01040" in lines[0]
+    assert np.array_equal(pixels(result), seen["canvas"])
+    assert np.array_equal(painted(STIR, source, **recorded(result)), seen["canvas"])
+
+
+def test_a_flow_starts_from_its_menu():
+    _, source = fresh_image()
+
+    def hand():
+        dialog = Dialog(STIR)
+        dialog.locate(PHOTO)
+        dialog.key("alt+f")
+        xdotool("sleep", 0.5, "key", "End", "Return")
+        wait_for(lambda: not np.array_equal(dialog.picture(), PHOTO), "the flow")
+        dialog.key("alt+o")
+
+    settings = recorded(accepted(STIR, source, hand))
+    assert settings["oil"] > 0 and "wait" in settings["gestures"]
