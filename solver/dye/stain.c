@@ -6,7 +6,7 @@
 
 enum { WIDTH = STIRRY_ORIGINS_WIDTH };
 
-typedef float Cell __attribute__((vector_size(32), aligned(4), may_alias));
+typedef float Cell __attribute__((vector_size(32), may_alias, aligned(4)));
 G_STATIC_ASSERT(sizeof(Cell) == STIRRY_CELL_PARTS * sizeof(float));
 
 /* Less dye than this changes no pixel. */

@@ -91,7 +91,7 @@ STIRRY_KERNEL(spread_strips, Spread)
     }
 }
 
-typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float Quad __attribute__((vector_size(16), may_alias, aligned(4)));
 
 /* Writes the columns of `from`, which has `rows` rows, as the rows of `to`. */
 static inline void transpose(const float *from, ptrdiff_t from_pitch, int rows, int columns,

@@ -17,7 +17,7 @@ TOP = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"^```(sh|python|scheme|ini)\n(.*?)^```$", re.M | re.S)
 FILE_NAME = re.compile(r"[#;]+ *([\w-]+\.\w+)\n")
 GIMP = ["gimp-console-3.0", "--no-fonts", "--quit", "--batch-interpreter"]
-OPEN_PHOTO = """from gi.repository import Gimp, Gio
+OPEN_PHOTO = """
 image = Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path("photo.jpg"))
 layer = image.get_layers()[0]
 """

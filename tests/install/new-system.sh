@@ -13,12 +13,13 @@ mkdir "$given/install"
 cp "$top/docs/sample.jpg" "$top/tests/tap.sh" "$given"
 cp "$top/tests/install/inside.sh" "$given/install"
 
-mode=root
+mode=root status=0
 ((EUID == 0)) || mode=fakechroot
 # shellcheck disable=SC2016 # mmdebstrap gives the hooks their $1
 GIVEN=$given mmdebstrap --mode=$mode --variant=apt --include=gimp --format=null \
     --dpkgopt=force-unsafe-io --customize-hook='cp -R "$GIVEN" "$1/given"' \
     --customize-hook='chroot "$1" env -u XDG_CONFIG_HOME -u XDG_DATA_HOME -u STIRRY_DEV_READY \
-        /given/install/inside.sh >"$GIVEN/report" || true' \
-    trixie - "deb $STIRRY_MIRROR trixie main" >&2
+        /given/install/inside.sh >"$GIVEN/report"' \
+    trixie - "deb $STIRRY_MIRROR trixie main" >&2 || status=$?
 cat "$given/report"
+exit "$status"

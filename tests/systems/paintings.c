@@ -87,7 +87,8 @@ int main(int argc, char **argv)
     paint_with(picture, STIRRY_FILTER_STIR, "gestures",
                "freeze 0.1,0.1 0.2,0.2; thaw 0.2,0.2; stir 0.2,0.5 0.5,0.4 0.8,0.5; "
                "push 0.4,0.5 0.5,0.6; push-left 0.3,0.3 0.4,0.3; twirl 0.5,0.5; pucker 0.7,0.7; "
-               "bloat 0.2,0.7; smooth 0.5,0.5; reconstruct 0.4,0.5");
+               "bloat 0.2,0.7; smooth 0.5,0.5; reconstruct 0.4,0.5; dye color=#ffd400 0.3,0.3; "
+               "drop 0.6,0.3; comb 0.2,0.2 0.8,0.3");
     for (StirryDepth depth = STIRRY_DEPTH_U8; depth <= STIRRY_DEPTH_U16; depth++) {
         g_autoptr(StirryPicture) selected = photograph(rgba, depth);
         canvas_select(selected, soft_disc);
