@@ -64,7 +64,8 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_assert_no_error(error);
     g_autofree char *second = written(again);
     g_assert_cmpstr(first, ==, second);
-    if (gestures->len && is_brief(gestures))
+    /* Playing is thousands of times slower than reading, so it is done for a sample. */
+    if (g_str_hash(text) % 2048 == 0 && is_brief(gestures))
         play(text);
     return 0;
 }
