@@ -181,4 +181,5 @@ def recorded(layer):
     readers = {"gint": int, "gdouble": float, "gboolean": "true".__eq__,
                "gchararray": lambda text: text.replace("\\n", "\n")}
     return {spec.name: readers[spec.value_type.name](file["Settings"][spec.name])
-            for spec in Gimp.get_pdb().lookup_procedure(STIR).get_arguments()[3:]}
+            for spec in Gimp.get_pdb().lookup_procedure(STIR).get_arguments()[3:]
+            if spec.name in file["Settings"]}

@@ -1,3 +1,6 @@
+# Declared in every build, so that the linter knows how to compile it.
+wrappers = static_library('visible-locks', 'visible-locks.c', dependencies: dependency('glib-2.0'),
+  build_by_default: false)
 visible_locks = []
 if get_option('b_sanitize') == 'thread'
   wraps = []
@@ -6,7 +9,5 @@ if get_option('b_sanitize') == 'thread'
       'once_init_leave']
     wraps += '-Wl,--wrap=g_' + name
   endforeach
-  visible_locks = declare_dependency(link_args: wraps,
-    link_with: static_library('visible-locks', 'visible-locks.c',
-      dependencies: dependency('glib-2.0')))
+  visible_locks = declare_dependency(link_args: wraps, link_with: wrappers)
 endif
