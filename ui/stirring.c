@@ -3,6 +3,7 @@
 enum {
     TICK_US = G_USEC_PER_SEC / STIRRY_TICKS_PER_SECOND,
     MOST_TICKS_A_FRAME = 3, /* beyond this, the paint slows down rather than the frames */
+    TICKING_US = 14000,     /* likewise, once a frame's ticks would take longer than this */
     LINE_TICKS = 16,
 };
 
@@ -29,6 +30,7 @@ struct StirryStirring {
     StirryPoint last_point;
     gint64 clock; /* up to which time has passed in the simulation */
     int ticks_this_frame;
+    gint64 tick_cost; /* in microseconds, of late */
 
     StirryMotion *motion; /* of now, or NULL; while it is the same, so may the strokes be */
     StirryScene *exact;
@@ -156,11 +158,14 @@ static void pass_time_until(StirryStirring *self, gint64 time)
         return;
     }
     self->clock = MAX(self->clock, time - (gint64)MOST_TICKS_A_FRAME * TICK_US);
-    const int ticks =
-        MIN((int)((time - self->clock) / TICK_US), MOST_TICKS_A_FRAME - self->ticks_this_frame);
+    const int most = (int)CLAMP(TICKING_US / (self->tick_cost + 1), 1, MOST_TICKS_A_FRAME);
+    const int ticks = MIN((int)((time - self->clock) / TICK_US), most - self->ticks_this_frame);
     if (ticks <= 0)
         return;
+    const gint64 start = g_get_monotonic_time();
     stirry_simulation_advance(self->take.simulation, ticks, firm_job(self));
+    const gint64 cost = MIN((g_get_monotonic_time() - start) / ticks, TICKING_US);
+    self->tick_cost += (cost - self->tick_cost) / 8;
     outdate_scene(self);
     self->ticks_this_frame += ticks;
     self->clock += (gint64)ticks * TICK_US;

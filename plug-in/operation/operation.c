@@ -181,6 +181,10 @@ static void prepare(GeglOperation *operation)
     if (!format || babl_format_is_palette(format))
         format = babl_format_with_space("R'G'B'A u8", format);
     gegl_operation_set_format(operation, "input", format);
+    g_autoptr(StirrySettings) settings = stirry_settings_from_object(G_OBJECT(operation), NULL);
+    if (settings && settings->fade_to == STIRRY_FADE_TO_TRANSPARENCY &&
+        !babl_format_has_alpha(format))
+        format = babl_format_with_space("R'G'B'A float", format);
     gegl_operation_set_format(operation, "output", format);
 }
 

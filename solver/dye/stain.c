@@ -207,8 +207,11 @@ static inline StirryLinear sort_dyes(StirryLinear own, StirryOilLook look, float
     const float water = sqrtf(stirry_luminance(look.water));
     const float oil = sqrtf(stirry_luminance(look.oil)) + 1e-3f;
     const float light = sqrtf(stirry_luminance(own)) + 1e-3f;
-    const float astray = fabsf(inside - stirry_unit((light - water) / (oil - water)));
-    const float wanted = stirry_mix(light, stirry_mix(water, oil, inside), astray);
+    const float gap = fabsf(oil - water) + 1e-3f;
+    const float too_pale = stirry_max(light - water, 0), too_dark = stirry_max(oil - light, 0);
+    /* Some of the excess is left, or the picture would be lost. */
+    const float wanted = light - (1 - inside) * too_pale * (1 - 0.6f * gap / (gap + 2 * too_pale)) +
+                         inside * too_dark * (1 - 0.6f * gap / (gap + 2 * too_dark));
     const float peak = stirry_max(own.r, stirry_max(own.g, own.b)) + 1e-3f;
     const float gain = stirry_min(wanted * wanted / (light * light), stirry_min(3, 1.002f / peak));
     const float lack = stirry_max(wanted * wanted - gain * light * light, 0) / (oil * oil);

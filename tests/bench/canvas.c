@@ -19,6 +19,7 @@ typedef struct {
     guint played;
     gint64 gesture_start, last_frame; /* 0 before each */
     gboolean started, fresh;
+    gboolean restless; /* the paint would never come to rest by itself */
     GArray *intervals; /* milliseconds */
 } Bench;
 
@@ -75,6 +76,8 @@ static gboolean move_hand(void *data)
         bench->gesture_start = 0;
         bench->played++;
     }
+    if (bench->played == bench->gestures->len && bench->restless)
+        stirry_stirring_command(bench->stirring, STIRRY_COMMAND_SETTLE);
     return bench->played < bench->gestures->len;
 }
 
@@ -129,7 +132,7 @@ int main(int argc, char **argv)
         g_assert_true(stirry_settings_set_text(settings, argv[i], argv[i + 1], NULL));
     g_autoptr(GPtrArray) gestures = stirry_gestures_parse(recording, NULL);
     g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(double));
-    Bench bench = {.gestures = gestures, .intervals = intervals};
+    Bench bench = {.gestures = gestures, .intervals = intervals, .restless = argc > 4};
     bench.stirring = stirry_stirring_new(&(StirrySubject){picture, babl_format("R'G'B'A u8")},
                                          settings, state_changed, &bench);
     bench.canvas = stirry_preview_canvas(stirry_stirring_preview(bench.stirring));
