@@ -60,7 +60,7 @@ static const StirryChoice meltings[] = {
 static const StirryChoice advections[] = {
     {"maps", N_("Flow maps (sharp)")},
     {"backward", N_("Backward (soft)")},
-    {"forward", N_("Forward (soft, grainy)")},
+    {"forward", N_("Forward (soft)")},
     {"eulerian", N_("Eulerian (rippling)")},
     {"maccormack", N_("MacCormack")},
     {"bfecc", N_("BFECC")},

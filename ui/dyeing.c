@@ -95,7 +95,7 @@ static void trace_sign(cairo_t *cr, const StirryFixture *fixture, double radius)
     const double arm = MIN(radius / 2, 7);
     if (fixture->brush.tool == STIRRY_TOOL_JET) {
         const double tip = radius + 12;
-        cairo_rotate(cr, atan2(fixture->aim.y, fixture->aim.x));
+        cairo_rotate(cr, atan2f(fixture->aim.y, fixture->aim.x));
         cairo_move_to(cr, 0, 0);
         cairo_line_to(cr, tip, 0);
         cairo_move_to(cr, tip - 7, -5);

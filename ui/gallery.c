@@ -110,6 +110,8 @@ static void order_thumbnail(StirryGallery *self, const StirryPreset *preset)
     *order = (Order){g_strdup(key_of(preset)), stirry_settings_copy(self->settings),
                      gtk_widget_get_scale_factor(self->list)};
     stirry_preset_apply(preset, order->settings);
+    if (stirry_preset_is_flow(preset)) /* finer dye would not show, and takes seconds */
+        order->settings->dye_resolution = THUMBNAIL_WIDTH;
     g_hash_table_insert(self->thumbnails, g_strdup(order->key), NULL);
     stirry_worker_post(stirry_preview_worker(self->preview),
                        (StirryTask){take_order, self, order, free_order}, FALSE);

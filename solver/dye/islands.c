@@ -10,8 +10,8 @@ static int root_of(int *parents, int run)
 int *stirry_islands(const StirryGrid *grid, float level, int *count)
 {
     const int width = grid->width, cells = stirry_grid_count(grid);
-    int *numbers = g_new(int, cells), runs = 0;
-    g_autofree int *parents = g_new(int, cells + 1);
+    int *numbers = g_new0(int, cells), runs = 0;
+    int *parents = g_new(int, cells + 1);
     for (int y = 0, i = 0; y < grid->height; y++)
         for (int x = 0, run = 0, joined = 0; x < width; x++, i++) {
             if (grid->values[i] <= level) {
@@ -35,5 +35,6 @@ int *stirry_islands(const StirryGrid *grid, float level, int *count)
         parents[run] = parents[run] == run ? ++*count : parents[parents[run]];
     for (int i = 0; i < cells; i++)
         numbers[i] = parents[numbers[i]];
+    g_free(parents);
     return numbers;
 }

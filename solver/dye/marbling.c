@@ -36,14 +36,13 @@ STIRRY_KERNEL(comb_nodes, Marbling)
     for (int i = 0; i < end; i++)
         dx[i] = (ys[i] / unit - comb.origin.y) * comb.way.x -
                 (xs[i] / unit - comb.origin.x) * comb.way.y;
-    if (comb.tines > 0)
+    const int tined = comb.tines > 0 ? end : 0;
 #pragma omp simd
-        for (int i = 0; i < end; i++)
-            dx[i] = pull_of_tines(&comb, dx[i]);
-    else
+    for (int i = 0; i < tined; i++)
+        dx[i] = pull_of_tines(&comb, dx[i]);
 #pragma omp simd
-        for (int i = 0; i < end; i++)
-            dx[i] = stirry_sin(2 * STIRRY_PI * dx[i] / comb.spacing);
+    for (int i = tined; i < end; i++)
+        dx[i] = stirry_sin(2 * STIRRY_PI * dx[i] / comb.spacing);
 #pragma omp simd
     for (int i = 0; i < end; i++) {
         const float back = -unit * comb.shift * (dx[i] + comb.drift);

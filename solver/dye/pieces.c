@@ -176,10 +176,11 @@ static void take_momentum(StirryPieces *pieces, const GArray *holds, const Stirr
 void stirry_pieces_float(StirryPieces *pieces, StirryBath *bath)
 {
     const StirryGrid *shape = &pieces->shape;
-    g_autofree Piece **owners = g_new0(Piece *, stirry_grid_count(shape));
+    Piece **owners = g_new0(Piece *, stirry_grid_count(shape));
     g_autoptr(GArray) holds = g_array_new(FALSE, FALSE, sizeof(Hold));
     for (int number = 1; number <= pieces->count; number++)
         find_holds(pieces, number, owners, holds);
+    g_free((void *)owners);
     take_momentum(pieces, holds, bath);
     for (guint i = 0; i < CONTACT_ROUNDS * holds->len; i++)
         keep_apart(shape, g_array_index(holds, Hold, i % holds->len));

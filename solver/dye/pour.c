@@ -150,9 +150,14 @@ static void read_coat(const StirryDyes *dyes, const StirryCoat *coat, const Stir
     stirry_coat_read(coat, &row, &below, regions, run.count, ink, level);
 }
 
-#define EACH_RUN(shape, run)                                        \
-    for (Run run = {0}; run.y < (shape).height; run.x = 0, run.y++) \
-        for (; (run.count = MIN(WIDTH - 1, (shape).width - run.x)) > 0; run.x += run.count)
+/* Moves `run`, which is all 0 at first, on to the next. Returns FALSE after the last. */
+static gboolean next_run(const StirryGrid *shape, Run *run)
+{
+    run->x = (run->x + run->count) % shape->width;
+    run->y += run->x == 0 && run->count > 0;
+    run->count = MIN(WIDTH - 1, shape->width - run->x);
+    return run->y < shape->height;
+}
 
 void stirry_dyes_lay(StirryDyes *dyes, const StirryCoat *coat, const StirryJob *job)
 {
@@ -163,7 +168,7 @@ void stirry_dyes_lay(StirryDyes *dyes, const StirryCoat *coat, const StirryJob *
                         stirry_dyes_bleed_at_all(&dyes->settings) * PARTS);
     dyes->sharp_left = 1;
     const Cells cells = cells_of(dyes);
-    EACH_RUN (dyes->shape, run) {
+    for (Run run = {0}; next_run(&dyes->shape, &run);) {
         StirryLinearRow ink;
         read_coat(dyes, coat, &(StirryChain){0}, run, &ink, job->vector_level);
         for (int i = 0; i < run.count; i++)
@@ -181,8 +186,8 @@ void stirry_dyes_absorb(StirryDyes *dyes, const StirryChain *chain, int link, co
     float *cover = cells.of[STIRRY_FIELD_COVER];
     const StirryFading fading = stirry_look_fading(
         &dyes->look, (float)(dyes->tick - chain->coats[link]->tick) * STIRRY_TICK);
-    EACH_RUN (dyes->shape, run) {
-        StirryLinearRow ink = {0}, newer;
+    for (Run run = {0}; next_run(&dyes->shape, &run);) {
+        StirryLinearRow ink = {0}, newer = {0};
         for (int over = link; over <= chain->count; over++) {
             const StirryChain since = stirry_chain_after(chain, over);
             if (chain->coats[over])

@@ -306,7 +306,8 @@ static inline void dye_pixels(const Drawing *work, Row *row, const guint8 *hold,
         dyed[4 * i + 3] = 1;
     for (const guint8 *run = changed, *end = changed + count;
          (run = memchr(run, TRUE, end - run));) {
-        const guint8 *after = memchr(run, FALSE, end - run) ?: end;
+        const guint8 *after = memchr(run, FALSE, end - run);
+        after = after ? after : end;
         stirry_pixels_from_float(depth, dyed + 4 * (run - changed),
                                  pixels + bytes * (run - changed), (int)(after - run));
         run = after;
@@ -355,8 +356,14 @@ void stirry_stain_draw(const StirryPicture *picture, const StirryMotion *motion,
 {
     const float unit = stirry_pixels_per_unit(picture->width, picture->height);
     g_autofree Drawing *work = g_new(Drawing, 1);
-    *work = (Drawing){picture, motion, motion->stain,     view,
-                      pixels,  stride, job->vector_level, (float)(1 / (view.scale * unit))};
+    *work = (Drawing){picture,
+                      motion,
+                      motion->stain,
+                      view,
+                      .stride = stride,
+                      .level = job->vector_level,
+                      .pixel_units = (float)(1 / (view.scale * unit))};
+    work->pixels = pixels;
     for (int i = 0; i < view.rect.width; i++) {
         work->columns[i] = stirry_view_source_pixel(view, view.rect.x + i, picture->width);
         work->first_cells[i] = spline_taps(stirry_view_centre(view.rect.x + i, work->pixel_units) *

@@ -76,11 +76,13 @@ static gboolean fill_tank(StirryState *state, StirryPicture *picture,
 StirryState *stirry_state_new(StirryPicture *picture, const StirrySettings *settings,
                               const StirryStart *start, const StirryJob *job, GError **error)
 {
-    g_autoptr(StirryState) state = g_new(StirryState, 1);
+    StirryState *state = g_new(StirryState, 1);
     *state = (StirryState){.picture = picture,
                            .steady = settings->engine == STIRRY_ENGINE_WARP,
                            .material = stirry_material_of(settings)};
-    return fill_tank(state, picture, settings, start, job, error) ? g_steal_pointer(&state) : NULL;
+    if (!fill_tank(state, picture, settings, start, job, error))
+        g_clear_pointer(&state, stirry_state_free);
+    return state;
 }
 
 StirryState *stirry_state_copy(const StirryState *state)
