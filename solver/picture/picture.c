@@ -31,8 +31,7 @@ StirryPicture *stirry_picture_new(int width, int height, StirryDepth depth, GErr
     return stirry_picture_new_stored(width, height, depth, 4, error);
 }
 
-static StirryPicture *around(guint8 *pixels, int width, int height, StirryDepth depth,
-                             int components)
+static StirryPicture *around(void *pixels, int width, int height, StirryDepth depth, int components)
 {
     StirryPicture *picture = g_atomic_rc_box_new(StirryPicture);
     *picture = (StirryPicture){.width = width,
