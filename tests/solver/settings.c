@@ -35,10 +35,28 @@ static void wrong_values_are_refused_by_name(void)
     g_assert_cmpint(stirry_settings_compare(settings, defaults), ==, STIRRY_STAGE_NONE);
 }
 
+/* The dialogs pass on only the changes that a comparison shows. */
+static void a_change_to_any_setting_is_noticed(void)
+{
+    g_autoptr(StirrySettings) defaults = stirry_settings_new(STIRRY_FILTER_SWIRL);
+    for (const StirrySetting *setting = stirry_setting_table; setting->name; setting++) {
+        g_autoptr(StirrySettings) changed = stirry_settings_copy(defaults);
+        if (setting->type == STIRRY_SETTING_TEXT)
+            stirry_settings_set_text(changed, setting->name, "other", NULL);
+        else if (stirry_settings_get_number(defaults, setting) == setting->minimum)
+            stirry_settings_set_number(changed, setting, setting->maximum);
+        else
+            stirry_settings_set_number(changed, setting, setting->minimum);
+        g_assert_cmpint(stirry_settings_compare(changed, defaults), !=, STIRRY_STAGE_NONE);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/settings/any-value-survives-as-text", any_value_survives_as_text);
     g_test_add_func("/settings/wrong-values-are-refused-by-name", wrong_values_are_refused_by_name);
+    g_test_add_func("/settings/a-change-to-any-setting-is-noticed",
+                    a_change_to_any_setting_is_noticed);
     return g_test_run();
 }
