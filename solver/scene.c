@@ -155,6 +155,11 @@ void stirry_scene_unref(StirryScene *scene)
     g_atomic_rc_box_release_full(scene, clear);
 }
 
+gboolean stirry_scene_has_alpha(const StirryScene *scene)
+{
+    return stirry_result_has_alpha(scene->picture, scene->settings);
+}
+
 const StirryLight *stirry_scene_lights(const StirryScene *scene, int *count)
 {
     const GArray *lights = scene->guide ? scene->guide->lights : NULL;

@@ -31,5 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryScene, stirry_scene_unref)
 gboolean stirry_scene_render(const StirryScene *scene, StirryView view, StirryQuality quality,
                              void *pixels, size_t stride, const StirryJob *job);
 
+/* Returns FALSE if all that the scene draws is opaque. */
+gboolean stirry_scene_has_alpha(const StirryScene *scene);
 /* Returns the scene's lights, which it owns. */
 const StirryLight *stirry_scene_lights(const StirryScene *scene, int *count);

@@ -9,6 +9,11 @@ static gboolean covers(const StirryFrame *frame, StirryView view)
            (has.y + has.height + slack) * ratio >= needs.y + needs.height;
 }
 
+static gboolean has_alpha(const StirryFrame *frame)
+{
+    return frame->surface && cairo_image_surface_get_format(frame->surface) == CAIRO_FORMAT_ARGB32;
+}
+
 static void draw_frame(cairo_t *cr, const StirryFrame *frame, double zoom, gboolean fills)
 {
     const StirryRect rect = frame->view.rect;
@@ -55,7 +60,7 @@ void stirry_display_draw(const StirryDisplay *display, const StirryViewport *vie
     cairo_path_destroy(visible);
     cairo_clip(cr);
 
-    if (viewport->picture->has_alpha)
+    if (viewport->picture->has_alpha || has_alpha(&display->latest))
         draw_checks(cr, check_size);
     if (!display->latest.surface)
         return;

@@ -33,7 +33,7 @@ StirryFrame *stirry_frame_new(const StirryScene *scene, StirryView view, StirryQ
     StirryFrame *frame = g_new(StirryFrame, 1);
     frame->view = view;
     frame->surface = cairo_image_surface_create(
-        colouring.has_alpha ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, width, height);
+        stirry_scene_has_alpha(scene) ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, width, height);
     const Colouring work = {
         babl_fish(colouring.picture_format,
                   babl_format_with_space("cairo-ARGB32", colouring.screen_space)),

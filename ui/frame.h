@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     const Babl *picture_format;
     const Babl *screen_space; /* NULL: sRGB */
-    gboolean has_alpha;
 } StirryColouring;
 
 /* Writes how firmly each pixel of `view` is held, from 0 to 255, `stride` bytes a row. The

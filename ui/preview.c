@@ -84,8 +84,7 @@ static void report_progress(double fraction, void *data)
 
 StirryColouring stirry_preview_colouring(const StirryPreview *preview)
 {
-    return (StirryColouring){preview->subject.format, preview->granted.screen_space,
-                             preview->subject.picture->has_alpha};
+    return (StirryColouring){preview->subject.format, preview->granted.screen_space};
 }
 
 /* A draft is quick, and were it to give way to the pointer it would never be seen. */

@@ -220,6 +220,20 @@ def test_the_preview_is_colour_managed():
     assert interact(STIR, source, hand)[0] == Status.CANCEL
 
 
+def test_paint_that_has_faded_away_shows_the_checks():
+    _, source = fresh_image()
+    squares = (np.indices((64, 64)) // 8).sum(axis=0) % 2
+    checks = np.array([[0x99] * 3, [0x66] * 3], np.uint8)[squares]
+
+    def hand():
+        dialog = Dialog(SWIRL)
+        dialog.locate(checks)
+        dialog.key("Escape")
+
+    faded = {"fade-to": "transparency", "decay": 20, "brushwork": 0}
+    assert interact(SWIRL, source, hand, **faded)[0] == Status.CANCEL
+
+
 def test_stir_ok_keeps_the_paused_moment_with_its_strokes():
     _, source = fresh_image()
     unstirred, seen = painted(STIR, source, brushwork=1), {}
