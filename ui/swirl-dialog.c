@@ -255,7 +255,7 @@ static void touched(Dialog *self, const StirryTouch *touch)
     const StirryPoint now = stirry_canvas_locate(canvas_of(self), touch->at);
     const StirryPoint start =
         stirry_canvas_locate(canvas_of(self), g_array_index(self->trail, StirryPoint, 0));
-    self->dragged |= stirry_length(now.x - start.x, now.y - start.y) > CLICK_SLOP;
+    self->dragged |= stirry_distance(now, start) > CLICK_SLOP;
     gtk_widget_queue_draw(GTK_WIDGET(canvas_of(self)));
 }
 

@@ -16,6 +16,9 @@ typedef struct {
     float left, top, right, bottom;
 } StirryBox;
 
+/* With may_alias last, GCC 14 for AArch64 crashes on a function that returns one. */
+typedef float StirryFloat4 __attribute__((vector_size(16), may_alias, aligned(4)));
+
 /* Of a NaN `a` and a number `b`, these two return `b`. */
 static inline float stirry_min(float a, float b)
 {
@@ -53,6 +56,11 @@ static inline float stirry_ramp(float x, float from, float to)
 static inline float stirry_length(float x, float y)
 {
     return sqrtf(x * x + y * y);
+}
+
+static inline float stirry_distance(StirryPoint a, StirryPoint b)
+{
+    return stirry_length(a.x - b.x, a.y - b.y);
 }
 
 static inline int stirry_floor(float x)

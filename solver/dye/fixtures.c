@@ -9,7 +9,7 @@ int stirry_fixtures_find(const GArray *fixtures, StirryPoint at, StirryExtent ex
     float nearest = G_MAXFLOAT;
     for (guint i = 0; i < fixtures->len; i++) {
         const StirryFixture *fixture = &g_array_index(fixtures, StirryFixture, i);
-        const float distance = stirry_length(at.x - fixture->centre.x, at.y - fixture->centre.y);
+        const float distance = stirry_distance(at, fixture->centre);
         if (distance <= nearest &&
             distance <= stirry_max(stirry_brush_radius(&fixture->brush, extent), LEAST_REACH)) {
             nearest = distance;

@@ -49,9 +49,8 @@ StirryPieces *stirry_pieces_new(const StirryObstacles *selected, const StirryGri
                     (StirryPoint){stirry_mix(home.x, at.x, 1 / piece->mass),
                                   stirry_mix(home.y, at.y, 1 / piece->mass)};
             } else {
-                piece->reach =
-                    stirry_max(piece->reach, stirry_length(at.x - home.x, at.y - home.y) +
-                                                 1 / cells->cells_per_unit.x);
+                piece->reach = stirry_max(piece->reach,
+                                          stirry_distance(at, home) + 1 / cells->cells_per_unit.x);
             }
         }
     return pieces;

@@ -61,8 +61,7 @@ static void blot(StirryDyes *dyes, const StirryBrush *brush, StirryPoint centre,
     for (int y = first / shape->width; y <= last / shape->width; y++)
         for (int x = first % shape->width; x <= last % shape->width; x++) {
             const StirryPoint at = stirry_grid_centre(shape, x, y);
-            const float near =
-                stirry_ramp(stirry_length(at.x - centre.x, at.y - centre.y), reach, core);
+            const float near = stirry_ramp(stirry_distance(at, centre), reach, core);
             const int i = y * shape->width + x;
             if (near == 0 ||
                 (regions && regions[i] != region && !stirry_region_is_obstacle(region)) ||
@@ -80,8 +79,8 @@ void stirry_dyes_squirt(StirryDyes *dyes, const StirryBrush *brush, StirryPoint 
                         StirryPoint to, float pressure, const StirryJob *job)
 {
     stirry_dyes_catch_up(dyes, job);
-    const float radii = stirry_length(to.x - from.x, to.y - from.y) /
-                        stirry_brush_radius(brush, dyes->picture->extent);
+    const float radii =
+        stirry_distance(to, from) / stirry_brush_radius(brush, dyes->picture->extent);
     const int blots = (int)stirry_clamp(ceilf(4 * radii), 1, MOST_BLOTS);
     const float dose =
         pressure * (POURING * STIRRY_TICK + POURING_BY_DISTANCE * radii) / (float)blots;

@@ -81,7 +81,7 @@ void stirry_bath_stir(StirryBath *bath, const StirryBrush *brush, StirryExtent e
     const float reach =
         stirry_max(stirry_brush_radius(brush, extent), 1.5f / cells->cells_per_unit.x);
     const float core = stirry_brush_core(brush, reach);
-    const float length = stirry_length(to.x - from.x, to.y - from.y);
+    const float length = stirry_distance(to, from);
     const float rate = (brush->reverse ? -1.f : 1.f) *
                        stirry_min(STIRRY_TICKS_PER_SECOND, FASTEST_HAND / (length + 1e-9f));
     const StirryPoint hand = {(to.x - from.x) * rate, (to.y - from.y) * rate};

@@ -1,10 +1,7 @@
-/* Catmull–Rom interpolation, and the short vector that maps and pixels are filtered in. */
+/* Catmull–Rom interpolation. */
 #pragma once
 
 #include "solver/base/maths.h"
-
-/* With may_alias last, GCC 14 for AArch64 crashes on a function that returns one. */
-typedef float StirryFloat4 __attribute__((vector_size(16), may_alias, aligned(4)));
 
 /* The weights of four samples in a row, for a point `t` of the way from the second to the third,
  * are ((a t + b) t + c) t + d. At 0 they are exactly 0, 1, 0, 0. */

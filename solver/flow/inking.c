@@ -77,7 +77,7 @@ StirryBox stirry_state_drop(StirryState *state, const StirryGesture *gesture, gu
                              stirry_picture_colour(picture, gesture->brush.colour),
                              state->guard ? stirry_obstacles_region_of(state->guard, at) : 0};
     const StirryPoint last = state->last_drop;
-    if ((index > 0 && stirry_length(at.x - last.x, at.y - last.y) < 2 * drop.radius) ||
+    if ((index > 0 && stirry_distance(at, last) < 2 * drop.radius) ||
         (state->obstacles &&
          stirry_region_is_obstacle(stirry_obstacles_region_of(state->obstacles, at))))
         return STIRRY_NOWHERE;
@@ -98,7 +98,7 @@ StirryBox stirry_state_comb(StirryState *state, const StirryGesture *gesture, gu
     }
     const StirryPoint from = stirry_gesture_position(gesture, 0, extent);
     const StirryPoint to = stirry_gesture_position(gesture, index, extent);
-    const float length = stirry_length(to.x - from.x, to.y - from.y) + 1e-12f;
+    const float length = stirry_distance(to, from) + 1e-12f;
     const float spacing = stirry_brush_radius(brush, extent);
     const StirryComb comb = {from,
                              {(to.x - from.x) / length, (to.y - from.y) / length},

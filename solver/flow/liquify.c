@@ -52,15 +52,10 @@ static gboolean blends(StirryTool tool)
     return tool == STIRRY_TOOL_SMOOTH || tool == STIRRY_TOOL_RECONSTRUCT;
 }
 
-static float distance(StirryPoint a, StirryPoint b)
-{
-    return stirry_length(b.x - a.x, b.y - a.y);
-}
-
 int stirry_liquify_dabs(const StirrySweep *sweep)
 {
     const int by_distance =
-        (int)ceilf(distance(sweep->from, sweep->to) / stirry_max(sweep->radius / 3, 2));
+        (int)ceilf(stirry_distance(sweep->from, sweep->to) / stirry_max(sweep->radius / 3, 2));
     const int by_time = (sweep->beats + STIRRY_BEATS_PER_TICK - 1) / STIRRY_BEATS_PER_TICK;
     return works_by_distance(sweep->brush.tool) ? by_distance : MAX(by_distance, by_time);
 }
@@ -285,7 +280,7 @@ static Dab plan_dab(const StirrySweep *sweep, int index, const StirryMap *map)
         .reach = reach,
         .strength = sweep->brush.strength * pressure,
         .sign = sweep->brush.reverse ? -1 : 1};
-    const float length = distance(dab.from, dab.to);
+    const float length = stirry_distance(dab.from, dab.to);
     dab.seconds = (float)sweep->beats / (float)count / STIRRY_BEATS_PER_SECOND +
                   SECONDS_PER_RADIUS * length / stirry_max(sweep->radius, 1);
     const Push push = push_of(&dab);

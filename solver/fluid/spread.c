@@ -91,8 +91,6 @@ STIRRY_KERNEL(spread_strips, Spread)
     }
 }
 
-typedef float Quad __attribute__((vector_size(16), may_alias, aligned(4)));
-
 /* Writes the columns of `from`, which has `rows` rows, as the rows of `to`. */
 static inline void transpose(const float *from, ptrdiff_t from_pitch, int rows, int columns,
                              float *to, ptrdiff_t to_pitch)
@@ -100,17 +98,17 @@ static inline void transpose(const float *from, ptrdiff_t from_pitch, int rows, 
     const int whole_rows = rows & ~3, whole_columns = columns & ~3;
     for (int y = 0; y < whole_rows; y += 4)
         for (int x = 0; x < whole_columns; x += 4) {
-            Quad in[4], mixed[4];
+            StirryFloat4 in[4], mixed[4];
             for (int i = 0; i < 4; i++)
-                in[i] = *(const Quad *)(from + (y + i) * from_pitch + x);
+                in[i] = *(const StirryFloat4 *)(from + (y + i) * from_pitch + x);
             for (int i = 0; i < 2; i++) {
                 mixed[2 * i] = __builtin_shufflevector(in[i], in[i + 2], 0, 4, 1, 5);
                 mixed[2 * i + 1] = __builtin_shufflevector(in[i], in[i + 2], 2, 6, 3, 7);
             }
             for (int i = 0; i < 2; i++) {
                 float *out = to + (x + 2 * i) * to_pitch + y;
-                *(Quad *)out = __builtin_shufflevector(mixed[i], mixed[i + 2], 0, 4, 1, 5);
-                *(Quad *)(out + to_pitch) =
+                *(StirryFloat4 *)out = __builtin_shufflevector(mixed[i], mixed[i + 2], 0, 4, 1, 5);
+                *(StirryFloat4 *)(out + to_pitch) =
                     __builtin_shufflevector(mixed[i], mixed[i + 2], 2, 6, 3, 7);
             }
         }

@@ -80,7 +80,7 @@ static StirryGrid *distance_from_path(const StirryGesture *gesture, const Stirry
         const StirryPoint from = stirry_gesture_position(gesture, k - 1, extent);
         const StirryPoint to = stirry_gesture_position(gesture, k, extent);
         const StirryPoint way = stirry_scaled_to((StirryPoint){to.x - from.x, to.y - from.y}, 1);
-        const float length = stirry_length(to.x - from.x, to.y - from.y);
+        const float length = stirry_distance(to, from);
         for (int y = 0; y < shape->height && length > 0; y++)
             for (int x = 0, i = y * shape->width; x < shape->width; x++, i++) {
                 const StirryPoint at = stirry_grid_centre(shape, x, y);
@@ -134,7 +134,7 @@ static StirryGrid *flowing_space(const Composing *work)
         const StirryLight light = g_array_index(lights, StirryLight, i);
         for (int cell = 0; cell < stirry_grid_count(space); cell++) {
             const StirryPoint at = stirry_grid_centre_of(space, cell);
-            if (stirry_length(at.x - light.centre.x, at.y - light.centre.y) < 0.85f * light.radius)
+            if (stirry_distance(at, light.centre) < 0.85f * light.radius)
                 space->values[cell] = 0;
         }
     }

@@ -45,11 +45,6 @@ static Spine spine_of(const StirryStroke *stroke)
     return spine;
 }
 
-static float distance(StirryPoint a, StirryPoint b)
-{
-    return stirry_length(a.x - b.x, a.y - b.y);
-}
-
 static StirryPoint from_to(StirryPoint from, StirryPoint to)
 {
     return (StirryPoint){to.x - from.x, to.y - from.y};
@@ -126,7 +121,7 @@ static void add_mirror_images(StirryDrift *drift, const StirryStroke *stroke, St
         const gboolean sideways = side < 2, far = side % 2;
         const float edge = far ? sideways ? extent.width : extent.height : 0;
         const Traveller image = {mirror_image(*stroke, sideways, edge), TRUE, TRUE};
-        const float depth = distance(image.stroke.centre, stroke->centre) / 2;
+        const float depth = stirry_distance(image.stroke.centre, stroke->centre) / 2;
         if (depth > deepest_mirror)
             continue;
         const StirryBox range = range_of(drift, image.stroke.centre);
@@ -200,7 +195,7 @@ static void go_back(const Traveller *traveller, const GArray *legs, float time,
         for (int i = 0; i < JOINTS; i++)
             steps[i] = stirry_current_at(&leg->origins, spine.at[i]);
         advance(&spine, steps, stirry_min((leg->end - time) / (leg->end - leg->start), 1));
-        furthest = stirry_max(furthest, distance(spine.at[MIDDLE], home));
+        furthest = stirry_max(furthest, stirry_distance(spine.at[MIDDLE], home));
     }
     if (furthest > 0)
         lay_along(stroke, spine);

@@ -171,7 +171,7 @@ STIRRY_KERNEL(search, Searching)
 static gboolean same_face(const StirryFace *a, const StirryFace *b)
 {
     const float size = stirry_min(a->size, b->size);
-    return stirry_length(a->centre.x - b->centre.x, a->centre.y - b->centre.y) < 0.35f * size &&
+    return stirry_distance(a->centre, b->centre) < 0.35f * size &&
            stirry_max(a->size, b->size) < 1.7f * size;
 }
 

@@ -187,8 +187,7 @@ const StirryLight *stirry_lights_nearest(const GArray *lights, StirryPoint at, f
     *depth = INFINITY;
     for (guint i = 0; i < lights->len; i++) {
         const StirryLight *light = &g_array_index(lights, StirryLight, i);
-        const float radii =
-            stirry_length(at.x - light->centre.x, at.y - light->centre.y) / light->radius;
+        const float radii = stirry_distance(at, light->centre) / light->radius;
         if (radii < *depth) {
             *depth = radii;
             nearest = light;
@@ -225,8 +224,7 @@ static void add_halo(const StirryLight *light, const StirryGrid *lightness, Stir
     for (int y = first / halo->width; y <= last / halo->width; y++)
         for (int x = first % halo->width; x <= last % halo->width; x++) {
             const StirryPoint at = stirry_grid_centre(halo, x, y);
-            const float out =
-                stirry_unit(stirry_length(at.x - centre.x, at.y - centre.y) / outermost);
+            const float out = stirry_unit(stirry_distance(at, centre) / outermost);
             const int circle = (int)(out * CIRCLES), i = y * halo->width + x;
             const float excess = lightness->values[i] - stirry_mix(usual[circle], usual[circle + 1],
                                                                    out * CIRCLES - (float)circle);

@@ -49,8 +49,7 @@ static float room_at(const StirrySwirls *swirls, StirryPoint at, float clear, St
     float room = stirry_min(1.1f * clear, narrow * from_frame);
     for (guint i = 0; i < swirls->eddies->len; i++) {
         const StirryEddy *eddy = &g_array_index(swirls->eddies, StirryEddy, i);
-        room = stirry_min(room, stirry_length(at.x - eddy->centre.x, at.y - eddy->centre.y) -
-                                    1.05f * eddy->radius);
+        room = stirry_min(room, stirry_distance(at, eddy->centre) - 1.05f * eddy->radius);
     }
     return room;
 }
