@@ -10,7 +10,7 @@ static char *quoted(const char *text)
     return plain ? g_strdup(text) : g_shell_quote(text);
 }
 
-char *stirry_command_line(const StirrySettings *settings, gboolean has_selection)
+static char *command_for(const StirrySettings *settings, gboolean has_selection)
 {
     g_autoptr(StirrySettings) defaults = stirry_settings_new(STIRRY_FILTER_SWIRL);
     GString *line = g_string_new("stirry photo.png -o painting.png");
@@ -33,7 +33,7 @@ char *stirry_command_line(const StirrySettings *settings, gboolean has_selection
 
 void stirry_command_line_copy(const StirrySettings *settings, gboolean has_selection)
 {
-    g_autofree char *line = stirry_command_line(settings, has_selection);
+    g_autofree char *line = command_for(settings, has_selection);
     GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
     gtk_clipboard_set_text(clipboard, line, -1);
     gtk_clipboard_store(clipboard); /* the plug-in's process ends with the dialog */

@@ -5,10 +5,8 @@
 
 #include <gtk/gtk.h>
 
-/* Returns a command for a POSIX shell that paints photo.png with `settings`, and with mask.png as
- * its selection if it has one. It names only the settings that differ from their defaults. */
-char *stirry_command_line(const StirrySettings *settings, gboolean has_selection);
-/* Puts that on the clipboard. */
+/* Puts on the clipboard a command for a POSIX shell that paints photo.png with `settings`, and with
+ * mask.png as its selection if it has one. It names only settings that are not the defaults. */
 void stirry_command_line_copy(const StirrySettings *settings, gboolean has_selection);
 /* Adds the button to `toolbar`, and returns it. It calls `clicked` with `owner`. */
 GtkWidget *stirry_command_line_button_add(GtkWidget *toolbar, GCallback clicked, void *owner);
