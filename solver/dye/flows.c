@@ -16,6 +16,7 @@ typedef struct {
     float lightness; /* of the picture, 0 to 1 */
     guint32 rgb;     /* of its ink */
     StirryLinear ink;
+    const StirryObstacles *obstacles; /* may be NULL */
 } Flow;
 
 static StirryLinear tint(const Flow *flow, guint32 rgb, float alpha)
@@ -302,24 +303,40 @@ static StirryLinear dusk_shade(const Flow *flow, float level)
     return tint(flow, 0x04060e, 1 - dimmed * dimmed * dimmed);
 }
 
+/* Returns the lowest place on the picture's middle line that is clear of obstacles. */
+static StirryPoint foot_of_smoke(const Flow *flow)
+{
+    const float angle = flow->settings->gravity_angle * (STIRRY_PI / 180), depth = depth_of(flow);
+    const StirryPoint down = {depth * stirry_cos(angle), -depth * stirry_sin(angle)};
+    StirryPoint at = {0};
+    for (int step = 0, clear = 0; step < 80 && clear < 3; step++) {
+        const float way = 0.92f - 0.02f * (float)step;
+        at = (StirryPoint){flow->extent.width / 2 + way * down.x,
+                           flow->extent.height / 2 + way * down.y};
+        const gboolean held =
+            flow->obstacles &&
+            stirry_region_is_obstacle(stirry_obstacles_region_of(flow->obstacles, at));
+        clear = held ? -2 : clear + 1;
+    }
+    return at;
+}
+
 static void smoke(const Flow *flow)
 {
-    const float angle = flow->settings->gravity_angle * (STIRRY_PI / 180),
-                way = 0.88f * depth_of(flow);
     StirryOpening *opening = flow->opening;
+    const float heat = 0.45f * drive(flow) * drive(flow) * sqrtf(drive(flow));
     opening->open_edges = TRUE;
-    opening->source =
-        (StirryFixture){{STIRRY_TOOL_SOURCE, 0.036f * flow->size, 1, 0.5f, .colour = flow->rgb,
-                         .heat = 0.45f * drive(flow) * drive(flow) * sqrtf(drive(flow))},
-                        {flow->extent.width / 2 + way * stirry_cos(angle),
-                         flow->extent.height / 2 - way * stirry_sin(angle)},
-                        .waver = 0.005f * flow->size,
-                        .faintness = 1 - flow->settings->flow_dye};
+    opening->source = (StirryFixture){
+        {STIRRY_TOOL_SOURCE, 0.036f * flow->size, 1, 0.5f, .colour = flow->rgb, .heat = heat},
+        foot_of_smoke(flow),
+        .waver = 0.005f * flow->size,
+        .faintness = 1 - flow->settings->flow_dye};
     opening->slip = 0.97f * flow->settings->flow_dye;
     opening->haste = 4;
     opening->head_start = STIRRY_TICKS_PER_SECOND;
     launch(flow, draught_stream);
-    if (stirry_luminance(flow->ink) > 0.2f)
+    /* Obstacles cannot be dimmed, and would stand out as cut-outs. */
+    if (stirry_luminance(flow->ink) > 0.2f && !flow->obstacles)
         lay(flow, dusk_level, dusk_shade);
 }
 
@@ -437,6 +454,8 @@ StirryOpening *stirry_opening_new(StirryPicture *picture, const StirrySettings *
         !stirry_parse_colour("flow-colour", settings->flow_colour, &flow.rgb, error))
         return NULL;
     flow.ink = stirry_picture_colour(picture, flow.rgb);
+    flow.obstacles =
+        settings->floating ? NULL : stirry_picture_obstacles(picture, settings->selection);
     flow.opening = g_atomic_rc_box_new0(StirryOpening);
     kinds[settings->flow].open(&flow);
     return flow.opening;

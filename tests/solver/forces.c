@@ -290,6 +290,19 @@ static void a_flow_shows_only_once_time_passes(void)
     }
 }
 
+static guint8 lower_half(int x, int y)
+{
+    return y >= VAT_SIDE / 2 ? 255 : 0;
+}
+
+static void smoke_rises_from_above_an_obstacle(void)
+{
+    g_autoptr(StirryPicture) picture = vat_new(vat_black);
+    canvas_select(picture, lower_half);
+    g_autoptr(GBytes) after = vat_after(picture, "flow=smoke", "wait seconds=0.1");
+    g_assert_cmpfloat(vat_at(after, 100, 88).r, >, 0.3);
+}
+
 static void what_has_no_meaning_is_refused_by_name(void)
 {
     const char *const cases[][2] = {
@@ -335,5 +348,7 @@ int main(int argc, char **argv)
                     a_flow_shows_only_once_time_passes);
     g_test_add_func("/forces/what-has-no-meaning-is-refused-by-name",
                     what_has_no_meaning_is_refused_by_name);
+    g_test_add_func("/forces/smoke-rises-from-above-an-obstacle",
+                    smoke_rises_from_above_an_obstacle);
     return g_test_run();
 }
