@@ -24,7 +24,7 @@ void __wrap_stirry_run(const StirryJob *job, const StirryKernel *kernel, const v
 void __wrap_stirry_run(const StirryJob *job, const StirryKernel *kernel, const void *work,
                        int count, int grain)
 {
-    const int pieces = MIN(16, (count + grain - 1) / grain);
+    const int pieces = count > 0 ? MIN(16, (count + grain - 1) / grain) : 0;
     if (pieces < 2 || nesting || !job->progress_data) {
         __real_stirry_run(job, kernel, work, count, grain);
         return;
