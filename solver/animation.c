@@ -41,7 +41,7 @@ static gboolean prepare_run(StirryAnimation *animation, const StirryJob *job, GE
         g_autoptr(GArray) legs = stirry_playback_legs(playback, job);
         animation->drift = stirry_drift_new_run(scene->painting, scene->guide, legs);
     }
-    if (!scene->painting || scene->settings->brushwork < 1 || scene->picture->has_alpha)
+    if (!scene->painting || scene->settings->brushwork < 1 || stirry_scene_has_alpha(scene))
         animation->playback = play_from_start(animation, job, error);
     return TRUE;
 }
@@ -52,7 +52,7 @@ static StirryPicture *draw_still(const StirryScene *scene, const StirryJob *job,
     StirryPicture *still = stirry_picture_new(source->width, source->height, source->depth, error);
     if (!still)
         return NULL;
-    still->has_alpha = source->has_alpha;
+    still->has_alpha = stirry_scene_has_alpha(scene);
     stirry_scene_render(scene, (StirryView){{0, 0, still->width, still->height}, 1},
                         STIRRY_QUALITY_EXACT, still->pixels, still->stride, job);
     return still;

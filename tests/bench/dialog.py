@@ -20,7 +20,7 @@ class Watcher:
         height, width = screen().shape[:2]
         with open(FOLDER / "Xvfb_screen0", "rb") as file:
             self.memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self.start = len(self.memory) - 4 * (width * (height - 300) - 500)
+        self.start = len(self.memory) - 4 * (width * (height - 180) - 400)
 
     def row(self):
         return self.memory[self.start:self.start + 4 * 300]

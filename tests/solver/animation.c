@@ -77,6 +77,25 @@ static void test_a_frame_is_the_paint_at_its_time(void)
 }
 
 /* Even with more frames than ticks, or a gesture of two points. */
+static double mean_alpha(const guint8 *pixels)
+{
+    double sum = 0;
+    for (int i = 3; i < BYTES; i += 4)
+        sum += pixels[i];
+    return sum / (255 * WIDTH * HEIGHT);
+}
+
+static void test_an_opaque_picture_fades_frame_by_frame(void)
+{
+    g_autoptr(GPtrArray) run = landscape_frames("decay=1 fade-to=transparency");
+    g_autoptr(GPtrArray) loop =
+        landscape_frames("decay=1 fade-to=transparency loop=true brushwork=0");
+    for (int i = 0; i < FRAMES; i++) {
+        g_assert_cmpfloat_with_epsilon(mean_alpha(run->pdata[i]), exp(-i / (FRAMES - 1.0)), 0.03);
+        g_assert_cmpfloat_with_epsilon(mean_alpha(loop->pdata[i]), exp(-1), 0.03);
+    }
+}
+
 static void test_a_run_neither_stalls_nor_jumps(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
@@ -208,6 +227,8 @@ int main(int argc, char **argv)
                     test_a_frame_is_the_paint_at_its_time);
     g_test_add_func("/animation/a-run-neither-stalls-nor-jumps",
                     test_a_run_neither_stalls_nor_jumps);
+    g_test_add_func("/animation/an-opaque-picture-fades-frame-by-frame",
+                    test_an_opaque_picture_fades_frame_by_frame);
     g_test_add_func("/animation/a-loop-has-no-seam", test_a_loop_has_no_seam);
     g_test_add_func("/animation/any-job-makes-the-same-frames", test_any_job_makes_the_same_frames);
     g_test_add_func("/animation/a-frame-alone-is-the-frame-in-its-turn",
