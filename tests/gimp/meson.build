@@ -3,14 +3,15 @@ launch = files('launch.py')
 
 test('procedures', python, args: [launch, plug_in, files('procedures.py')],
   protocol: 'tap', suite: 'gimp', timeout: 700)
+# Only ./dev test --all repeats the suite `long` under the sanitizers.
 test('dialogs', python, args: [launch, plug_in, files('dialogs.py'), '--screen', '1366x768'],
   env: {'STIRRY_COMMAND': command.full_path()}, depends: command,
-  protocol: 'tap', suite: 'gimp', timeout: 700)
+  protocol: 'tap', suite: ['gimp', 'long'], timeout: 700)
 test('mishaps', python, args: [launch, plug_in, files('mishaps.py'), '--screen', '1366x768'],
-  protocol: 'tap', suite: 'gimp', timeout: 700)
+  protocol: 'tap', suite: ['gimp', 'long'], timeout: 700)
 test('displays', python,
   args: [launch, plug_in, files('displays.py'), '--screen', '2732x1536', '--locale', 'de_DE'],
-  env: {'GDK_SCALE': '2'}, protocol: 'tap', suite: 'gimp', timeout: 700)
+  env: {'GDK_SCALE': '2'}, protocol: 'tap', suite: ['gimp', 'long'], timeout: 700)
 huge = files('huge.py')
 test('huge', python, args: [launch, plug_in, huge], protocol: 'tap', suite: 'slow', timeout: 1900)
 
@@ -23,7 +24,8 @@ if get_option('b_sanitize').contains('address') # it must be loaded before the o
     run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip())
 endif
 test('cases', python, args: [launch, plug_in, files('cases.py'), '--with', 'file-png'],
-  env: all_hosts, depends: [command, operation], protocol: 'tap', suite: 'gimp', timeout: 700)
+  env: all_hosts, depends: [command, operation],
+  protocol: 'tap', suite: ['gimp', 'long'], timeout: 700)
 test('hosts', python,
   args: [launch, plug_in, files('hosts.py'), '--with', 'file-png', 'file-gif-export', 'file-webp'],
   env: all_hosts, depends: [command, operation], protocol: 'tap', suite: 'gimp', timeout: 700)
