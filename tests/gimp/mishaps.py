@@ -114,10 +114,10 @@ def assert_nothing_is_left_by(name, mishap):
         image.clean_all()
         press_in_gimp(KEYS[name])
         Dialog(name).key("alt+o")
-        wait_for(lambda: Gimp.Item.id_is_layer(source.get_id() + 1), "the new layer", 300)
+        wait_for(lambda: Gimp.Item.id_is_layer(source.get_id() + 1), "the new layer")
         was_writing = len(image.get_layers()) == 2
         mishap(image, source)
-        wait_for(lambda: not plug_in_processes(), "the plug-in to end", 300)
+        wait_for(lambda: not plug_in_processes(), "the plug-in to end")
         made = [layer for layer in image.get_layers() if layer not in (source, other)]
         untouched = not source.is_valid() or (source.get_visible() and not image.is_dirty())
         display.delete()
