@@ -72,11 +72,11 @@ static StirryEddy best_eddy(const StirrySwirls *swirls, const StirryGrid *room, 
 {
     const uint32_t key = stirry_hash(swirls->key, swirls->eddies->len);
     /* Once a sky has its swirl, what is open far below it is ground or water, and only ripples. */
-    const StirryEddy *first =
-        swirls->eddies->len ? &g_array_index(swirls->eddies, StirryEddy, 0) : NULL;
+    const StirryEddy first =
+        swirls->eddies->len ? g_array_index(swirls->eddies, StirryEddy, 0) : (StirryEddy){0};
     const float lowest =
-        first && first->on_layer && first->radius > 0.095f
-            ? stirry_max(first->centre.y + 0.3f * extent.height, 0.62f * extent.height)
+        first.on_layer && first.radius > 0.095f
+            ? stirry_max(first.centre.y + 0.3f * extent.height, 0.62f * extent.height)
             : INFINITY;
     StirryEddy best = {0};
     float best_score = -INFINITY;

@@ -118,9 +118,9 @@ static double report(const char *name, const StirryPicture *picture, const Stirr
 static void compare_processors(const StirryPicture *picture, const StirrySettings *settings,
                                double usual)
 {
-    static const char *const levels[] = {"baseline vectors", "AVX2", "AVX-512"};
+    static const char *const levels[] = {"baseline vectors", "AVX2"};
     const StirryJob best = stirry_job_default(2);
-    for (int level = 0; level < (int)best.vector_level; level++)
+    for (int level = 0; level < MIN((int)best.vector_level, (int)G_N_ELEMENTS(levels)); level++)
         report(levels[level], picture, settings, (StirryJob){2, level}, 2, usual);
     const double alone = report("one thread", picture, settings, stirry_job_default(1), 3, usual);
     StirryJob counted = stirry_job_default(1);

@@ -29,7 +29,7 @@ bench_engine = executable('bench-engine', 'engine.c', link_args: '-Wl,--wrap=sti
   build_by_default: host_machine.system() == 'linux')
 benchmark('engine', bench_engine, args: sample, env: {'MALLOC_PERTURB_': '0'}, timeout: 1200)
 
-benchmark('hosts', python, args: [launch, plug_in, files('hosts.py')], env: all_hosts,
+benchmark('interfaces', python, args: [launch, plug_in, files('interfaces.py')], env: all_hosts,
   depends: [command, operation], timeout: 700)
 
 benchmark('huge', python, args: [launch, plug_in, huge], env: {'STIRRY_TIMED': '1'},

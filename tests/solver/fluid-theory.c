@@ -186,7 +186,7 @@ static double trace_error(int order, float angle)
     stirry_fluid_set_carrier(tank->fluid, tank->u, tank->v, &tank->job);
     stirry_fluid_carry(tank->fluid, (float *[]){tank->dye, ys}, 2, &tank->job);
     const int probe = 32 * 64 + 52;
-    return hypot(tank->dye[probe] - 20 * cos(angle), ys[probe] + 20 * sin(angle));
+    return hypotf(tank->dye[probe] - 20 * cosf(angle), ys[probe] + 20 * sinf(angle));
 }
 
 static void traces_have_their_order(void)
