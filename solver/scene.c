@@ -46,6 +46,8 @@ StirrySimulation *stirry_scene_start_simulation(StirryScene *scene, const Stirry
         planned |= is_mark(scene->gestures->pdata[i]);
     if (planned)
         compose(scene, job);
+    if (stirry_job_cancelled(job, error))
+        return NULL;
     return stirry_simulation_new(scene->picture, settings,
                                  planned ? &scene->composition->start : NULL, job, error);
 }
@@ -53,8 +55,9 @@ StirrySimulation *stirry_scene_start_simulation(StirryScene *scene, const Stirry
 static gboolean move(StirryScene *scene, const StirryJob *job, GError **error)
 {
     g_autoptr(StirrySimulation) simulation = stirry_scene_start_simulation(scene, job, error);
-    if (!simulation || !stirry_simulation_replay(simulation, scene->gestures,
-                                                 scene->settings->duration, job, error))
+    if (!simulation || stirry_job_cancelled(job, error) ||
+        !stirry_simulation_replay(simulation, scene->gestures, scene->settings->duration, job,
+                                  error))
         return FALSE;
     scene->motion = stirry_simulation_motion(simulation, job);
     return TRUE;
@@ -67,6 +70,8 @@ static gboolean paint(StirryScene *scene, const StirryScene *previous, const Sti
     if (settings->brushwork <= 0)
         return TRUE;
     compose(scene, job);
+    if (stirry_job_cancelled(job, error))
+        return FALSE;
     if (previous && previous->guide && previous->motion == scene->motion &&
         previous->composition == scene->composition) {
         scene->guide = stirry_guide_ref(previous->guide);

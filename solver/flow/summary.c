@@ -31,9 +31,10 @@ void stirry_summary_attach(StirrySummary *summary, StirryMotion *motion, const S
     }
     if (summary->newest != chain->maps[count - 1]) {
         const StirryChain part = shortened(summary, chain, count);
-        const StirrySummary next = {
-            stirry_chain_summary(&part, stirry_folded_spacing(motion->width, motion->height), job),
-            stirry_map_ref(chain->maps[count - 1])};
+        /* Coarser than a fold, so that it is made within one frame. */
+        const float spacing = stirry_folded_spacing(2 * motion->width, 2 * motion->height);
+        const StirrySummary next = {stirry_chain_summary(&part, spacing, job),
+                                    stirry_map_ref(chain->maps[count - 1])};
         stirry_summary_clear(summary);
         *summary = next;
     }

@@ -57,7 +57,8 @@ def test_dialog():
             for x in (205, 190, 200, 185, 195):
                 time.sleep(2)  # for the thumbnails, which a change would interrupt
                 before = watcher.row()
-                xdotool("mousemove", "--window", dialog.window, right - x, y, "click", 1)
+                xdotool("mousemove", "--window", dialog.window, right - x, y, "mousedown", 1,
+                        "mouseup", 1)
                 start = time.perf_counter()
                 shown = watcher.changes(before, lambda _: time.perf_counter() < start + 1)
                 delays.append(1000 * (shown[-1] - start))
