@@ -54,7 +54,8 @@ def test_dialog():
         right = dialog.geometry()["WIDTH"]
         for name, y in SLIDERS.items():
             delays = []
-            for x in (205, 190, 200, 185, 195):
+            for x in (200, 245, 200, 245, 200):
+                dialog.rest_pointer()  # or a tooltip would take the click
                 time.sleep(2)  # for the thumbnails, which a change would interrupt
                 before = watcher.row()
                 xdotool("mousemove", "--window", dialog.window, right - x, y, "mousedown", 1,
