@@ -67,4 +67,4 @@ def test_full_hd():
 
 
 def test_24_megapixels():
-    compare(6000, 4000, 2, 8)
+    compare(6000, 4000, 4, 4)
