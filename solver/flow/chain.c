@@ -210,20 +210,74 @@ static int first_foldable(const StirryChain *chain)
     return last_resort;
 }
 
-void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *job)
+static StirryMap *fold_pair(StirryMap *const *maps, float spacing, const StirryJob *job)
+{
+    const StirryChain pair = {2, {maps[0], maps[1]}};
+    const StirryRewrite fold = {.box = STIRRY_EVERYWHERE,
+                                .spacing = {spacing, spacing},
+                                .channels = STIRRY_SHIFT_CHANNELS,
+                                .values = folded_values,
+                                .detailed = {maps[0], maps[1]},
+                                .has_detail = folded_has_detail,
+                                .data = &(Fold){&pair, 2, spacing}};
+    return stirry_map_written(maps[0], &fold, job);
+}
+
+struct StirryEarlyFold {
+    StirryMap *maps[2];
+    float spacing;
+    StirryJob job;
+    GThread *thread;
+};
+
+static void *fold_early(void *data)
+{
+    const StirryEarlyFold *early = data;
+    return fold_pair(early->maps, early->spacing, &early->job);
+}
+
+StirryEarlyFold *stirry_early_fold_new(const StirryChain *chain, float spacing,
+                                       const StirryJob *job)
+{
+    const int link =
+        chain->count == STIRRY_CHAIN_LENGTH && job->threads > 1 ? first_foldable(chain) : -1;
+    if (link < 0)
+        return NULL;
+    StirryEarlyFold *early = g_new(StirryEarlyFold, 1);
+    *early = (StirryEarlyFold){
+        {stirry_map_ref(chain->maps[link]), stirry_map_ref(chain->maps[link + 1])},
+        spacing,
+        {.threads = 1, .vector_level = job->vector_level}};
+    early->thread = g_thread_new("fold", fold_early, early);
+    return early;
+}
+
+/* Waits for the fold, and frees all but its map. */
+static StirryMap *finish_early_fold(StirryEarlyFold *early)
+{
+    StirryMap *folded = g_thread_join(early->thread);
+    stirry_map_unref(early->maps[0]);
+    stirry_map_unref(early->maps[1]);
+    g_free(early);
+    return folded;
+}
+
+void stirry_early_fold_free(StirryEarlyFold *early)
+{
+    stirry_map_unref(finish_early_fold(early));
+}
+
+void stirry_chain_shorten(StirryChain *chain, float spacing, StirryEarlyFold **early,
+                          const StirryJob *job)
 {
     while (chain->count > STIRRY_CHAIN_LENGTH) {
         const int link = first_foldable(chain);
         StirryMap **maps = chain->maps + link;
-        const StirryChain pair = {2, {maps[0], maps[1]}};
-        const StirryRewrite fold = {.box = STIRRY_EVERYWHERE,
-                                    .spacing = {spacing, spacing},
-                                    .channels = STIRRY_SHIFT_CHANNELS,
-                                    .values = folded_values,
-                                    .detailed = {maps[0], maps[1]},
-                                    .has_detail = folded_has_detail,
-                                    .data = &(Fold){&pair, 2, spacing}};
-        StirryMap *folded = stirry_map_written(maps[0], &fold, job);
+        const gboolean foreseen = *early && (*early)->maps[0] == maps[0] &&
+                                  (*early)->maps[1] == maps[1] && (*early)->spacing == spacing;
+        StirryMap *folded =
+            foreseen ? finish_early_fold(g_steal_pointer(early)) : fold_pair(maps, spacing, job);
+        g_clear_pointer(early, stirry_early_fold_free);
         stirry_map_unref(maps[0]);
         stirry_map_unref(maps[1]);
         maps[0] = folded;

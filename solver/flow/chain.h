@@ -28,9 +28,19 @@ void stirry_chain_append(StirryChain *chain, StirryMap *map);
 /* Returns the maps from `link` on, borrowed, without coats. */
 StirryChain stirry_chain_after(const StirryChain *chain, int link);
 int stirry_chain_count_coats(const StirryChain *chain);
+
+/* The chain's next fold, made on a thread of its own so that no frame waits for it. */
+typedef struct StirryEarlyFold StirryEarlyFold;
+/* Returns NULL if no fold is coming, or the job has no thread to spare. */
+StirryEarlyFold *stirry_early_fold_new(const StirryChain *chain, float spacing,
+                                       const StirryJob *job);
+void stirry_early_fold_free(StirryEarlyFold *early);
+
 /* Folds the oldest maps that no coat parts into one with nodes `spacing` apart, until
- * STIRRY_CHAIN_LENGTH are left. Finer detail is kept for as long as it can be seen. */
-void stirry_chain_shorten(StirryChain *chain, float spacing, const StirryJob *job);
+ * STIRRY_CHAIN_LENGTH are left. Finer detail is kept for as long as it can be seen. A fold uses up
+ * `*early`, which may be NULL and changes no result. */
+void stirry_chain_shorten(StirryChain *chain, float spacing, StirryEarlyFold **early,
+                          const StirryJob *job);
 
 /* Returns one map, with nodes `spacing` apart and no finer, for the whole chain. */
 StirryMap *stirry_chain_summary(const StirryChain *chain, float spacing, const StirryJob *job);

@@ -237,6 +237,7 @@ static void advance_gesture(StirrySimulation *simulation, int ticks, const Stirr
 
 void stirry_simulation_advance(StirrySimulation *simulation, int ticks, const StirryJob *job)
 {
+    stirry_state_watch(simulation->state);
     if (simulation->gesture) {
         advance_gesture(simulation, ticks, job);
         return;

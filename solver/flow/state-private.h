@@ -17,6 +17,8 @@ struct StirryState {
     StirryBath bath;
     StirryTracer *tracer; /* has the newest map, until that joins the chain */
     StirryChain chain;
+    StirryEarlyFold *early_fold; /* may be NULL */
+    gboolean is_watched;
 
     StirryObstacles *obstacles, *guard; /* as in a motion */
     gboolean holds_are_stale;           /* the bath and the tracer have yet to hear of a change */

@@ -94,6 +94,8 @@ StirryState *stirry_state_copy(const StirryState *state)
     copy->bath = stirry_bath_copy(&state->bath);
     copy->tracer = stirry_tracer_copy(state->tracer);
     copy->chain = stirry_chain_copy(&state->chain);
+    copy->early_fold = NULL;
+    copy->is_watched = FALSE;
     ref_unless_null(copy->obstacles);
     ref_unless_null(copy->guard);
     copy->dyes = stirry_dyes_copy(state->dyes);
@@ -114,6 +116,7 @@ void stirry_state_free(StirryState *state)
     g_clear_pointer(&state->dyes, stirry_dyes_free);
     g_clear_pointer(&state->opening, stirry_opening_unref);
     stirry_pieces_free(state->pieces);
+    g_clear_pointer(&state->early_fold, stirry_early_fold_free);
     stirry_chain_clear(&state->chain);
     g_clear_pointer(&state->obstacles, stirry_obstacles_unref);
     g_clear_pointer(&state->guard, stirry_obstacles_unref);
@@ -192,11 +195,18 @@ static void close_traced_map(StirryState *state, const StirryJob *job)
     stirry_tracer_restart(state->tracer);
 }
 
+void stirry_state_watch(StirryState *state)
+{
+    state->is_watched = TRUE;
+}
+
 static void shorten_chain(StirryState *state, const StirryJob *job)
 {
     const float folded = stirry_folded_spacing(state->picture->width, state->picture->height);
-    stirry_chain_shorten(&state->chain, stirry_min(folded, stirry_tracer_spacing(state->tracer).x),
-                         job);
+    const float spacing = stirry_min(folded, stirry_tracer_spacing(state->tracer).x);
+    stirry_chain_shorten(&state->chain, spacing, &state->early_fold, job);
+    if (state->is_watched && !state->early_fold)
+        state->early_fold = stirry_early_fold_new(&state->chain, spacing, job);
 }
 
 void stirry_state_make_room(StirryState *state, const StirryJob *job)

@@ -41,3 +41,6 @@ void stirry_state_forget(StirryState *state);
 /* Writes how firmly `count` pixels of row `y` are held, at the columns `xs`, all in the picture. */
 void stirry_state_hold_in_row(const StirryState *state, int y, const int *xs, int count,
                               guint8 *hold);
+/* Says that it is being watched tick by tick, so that slow work is begun early on another thread.
+ */
+void stirry_state_watch(StirryState *state);

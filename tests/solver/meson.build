@@ -41,6 +41,7 @@ if get_option('b_sanitize') == 'thread'
     'fluid': 'same-bits-on-any-threads-and-vectors',
     'painting': 'same-bytes-on-any-threads-and-vector-level',
     'resample': 'threads-levels-and-tiles-change-nothing',
+    'simulation': 'early-folds-change-nothing',
   }
     test(name + '-threads', programs[name], args: ['-p', f'/@name@/@case@'],
       protocol: 'tap', suite: 'threads', timeout: 300)

@@ -1,3 +1,4 @@
+#include "solver/flow/motion-private.h"
 #include "tests/solver/canvas.h"
 
 #define STIR "stir radius=0.08 0.2,0.5 0.5,0.4 0.8,0.5\n"
@@ -226,6 +227,31 @@ static void long_stirring_keeps_the_mean_colour(void)
     g_assert_cmpfloat_with_epsilon(sum / (240 * 160), 60, 30);
 }
 
+/* Long and hard enough for many folds, which a live simulation makes ahead on another thread. */
+static void early_folds_change_nothing(void)
+{
+    const StirryJob job = stirry_job_default(2);
+    g_autoptr(StirryPicture) picture = canvas_noise(120, 80);
+    g_autoptr(StirrySettings) settings = canvas_settings("resolution=48");
+    g_autoptr(StirrySimulation) live = canvas_play(picture, settings, "", &job);
+    stirry_simulation_begin(live, stirry_brush_default(STIRRY_TOOL_STIR), (StirryPoint){0.5f, 0.5f},
+                            1, &job, NULL);
+    for (int tick = 0; tick < 900; tick++) {
+        const StirryPoint hand = {0.5f + 0.4f * sinf(0.13f * (float)tick),
+                                  0.5f + 0.4f * sinf(0.09f * (float)tick)};
+        stirry_simulation_move(live, hand, 1, &job);
+        stirry_simulation_advance(live, 1, &job);
+    }
+    stirry_simulation_end(live, &job);
+    g_autoptr(StirryMotion) motion = stirry_simulation_motion(live, &job);
+    g_assert_cmpint(motion->chain.count, >=, STIRRY_CHAIN_LENGTH);
+    g_autofree char *text = stirry_simulation_text(live);
+    g_autoptr(StirrySimulation) replay = canvas_play(picture, settings, text, &job);
+    g_autoptr(GBytes) seen = canvas_pixels(picture, live),
+                      replayed = canvas_pixels(picture, replay);
+    g_assert_true(g_bytes_equal(seen, replayed));
+}
+
 static void damage_and_the_overlay_follow_the_brush(void)
 {
     const StirryJob job = stirry_job_default(1);
@@ -265,5 +291,6 @@ int main(int argc, char **argv)
                     damage_and_the_overlay_follow_the_brush);
     g_test_add_func("/simulation/long-stirring-keeps-the-mean-colour",
                     long_stirring_keeps_the_mean_colour);
+    g_test_add_func("/simulation/early-folds-change-nothing", early_folds_change_nothing);
     return g_test_run();
 }
