@@ -164,13 +164,15 @@ def test_a_shape_over_transparency_has_no_dark_fringe():
 
 
 def test_colour_hidden_under_alpha_0_never_appears():
-    for precision in Precision.U8_NON_LINEAR, Precision.U16_LINEAR:
+    # From one process to the next, babl may round a linear pixel a few 65535ths differently.
+    for precision, rounding in (Precision.U8_NON_LINEAR, 0), (Precision.U16_LINEAR, 16):
         layers = [new_image(shape(PHOTO, hidden, DISC), precision)[1]
                   for hidden in ((255, 0, 255), (0, 255, 0))]
         assert not np.array_equal(*map(pixels, layers))
-        for first, second in zip(*map(in_every_host, layers)):
-            first, second = pixels(first), pixels(second)
-            assert np.array_equal(first[first[..., 3] > 0], second[second[..., 3] > 0])
+        for way, results in enumerate(zip(*map(in_every_host, layers))):
+            first, second = (pixels(result).astype(int) for result in results)
+            difference = abs(first - second)[np.maximum(first, second)[..., 3] > 0]
+            assert difference.max() <= rounding, (precision, way, difference.max())
 
 
 def test_very_low_alpha_keeps_its_colour():
