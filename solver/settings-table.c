@@ -247,5 +247,16 @@ const StirrySetting stirry_setting_table[] = {
      N_("Cells across a square picture for dye, heat and oil; more are finer and take longer"),
      WHOLE(dye_resolution, 32, 1024), SLIDER(128, 768), IN(TRANSPORT, MOTION),
      .defaults = {512, 384}},
+    {"sticky-edges", N_("Paint clings to the edges"),
+     N_("Viscous paint clings to closed edges, as it does to obstacles; if off, it slides"),
+     BOOLEAN(sticky_edges), IN(FLOW, MOTION)},
+    {"substeps", N_("Steps a tick"),
+     N_("The fluid’s steps in each sixtieth of a second; more keep fast eddies alive, and take "
+        "longer"),
+     WHOLE(substeps, 1, 16), IN(TRANSPORT, MOTION), .defaults = {1, 1}},
+    {"tolerance", N_("Pressure tolerance"),
+     N_("The share of each squeeze that the fluid may give way to; more is quicker and spongier"),
+     NUMBER(tolerance, 0.0001, 0.5), SLIDER(0.001, 0.2), IN(TRANSPORT, MOTION),
+     .defaults = {0.001, 0.001}},
     {NULL},
 };

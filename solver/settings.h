@@ -75,6 +75,9 @@ typedef struct {
     gboolean floating;
     StirryAdvection advection;
     int trace_order, dye_resolution;
+    gboolean sticky_edges;
+    int substeps;
+    float tolerance;
 } StirrySettings;
 
 typedef enum {

@@ -120,7 +120,9 @@ static GtkWidget *number_control(StirryControls *self, const StirrySetting *sett
         return stirry_labelled_new(_(setting->label),
                                    connect_control(self, setting, spin, "value-changed", 0));
     }
-    const int digits = setting->type == STIRRY_SETTING_INT || high - low >= 100 ? 0 : 2;
+    const int digits = setting->type == STIRRY_SETTING_INT || high - low >= 100 ? 0
+                       : low > 0 && low < 0.01                                  ? 4
+                                                                                : 2;
     GtkWidget *slider =
         stirry_slider_new(_(setting->label), setting->minimum, setting->maximum, digits);
     gimp_spin_scale_set_scale_limits(GIMP_SPIN_SCALE(slider), low, high);

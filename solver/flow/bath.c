@@ -10,16 +10,21 @@ static const float FASTEST_HAND = 4;
  * more than all, because the projection takes half of it back. */
 static const float GRIP = 2.6f, FIRMEST_GRIP = 1.5f;
 
-gboolean stirry_bath_init(StirryBath *bath, const StirryGrid *cells, gboolean open_edges,
-                          GError **error)
+gboolean stirry_bath_init(StirryBath *bath, const StirryGrid *cells, const StirrySettings *settings,
+                          gboolean open_edges, GError **error)
 {
     const StirryFluidDef def = {.width_cells = cells->width,
                                 .height_cells = cells->height,
-                                .step_seconds = 1.f / STIRRY_TICKS_PER_SECOND,
-                                .open_edges = open_edges};
+                                .step_seconds =
+                                    1.f / (float)(STIRRY_TICKS_PER_SECOND * settings->substeps),
+                                .open_edges = open_edges,
+                                .sticky_edges = settings->sticky_edges,
+                                .tolerance = settings->tolerance};
     StirryFluid *fluid = stirry_fluid_new(&def, error);
     if (fluid)
-        *bath = (StirryBath){fluid, {stirry_grid_new_like(cells), stirry_grid_new_like(cells)}};
+        *bath = (StirryBath){fluid,
+                             {stirry_grid_new_like(cells), stirry_grid_new_like(cells)},
+                             .substeps = settings->substeps};
     return fluid != NULL;
 }
 
@@ -27,7 +32,8 @@ StirryBath stirry_bath_copy(const StirryBath *bath)
 {
     return (StirryBath){stirry_fluid_copy(bath->fluid),
                         {stirry_grid_copy(bath->velocity[0]), stirry_grid_copy(bath->velocity[1])},
-                        bath->top_speed};
+                        bath->top_speed,
+                        bath->substeps};
 }
 
 void stirry_bath_clear(StirryBath *bath)
@@ -111,7 +117,8 @@ void stirry_bath_step(StirryBath *bath, StirryMaterial material, const StirryJob
     const float viscosity = VISCOSITY * material.viscosity * material.viscosity;
     const StirryFluidMaterial in_cells = {viscosity * cells_per_unit.x * cells_per_unit.y,
                                           CONFINEMENT * material.vorticity, material.drag};
-    stirry_fluid_step(bath->fluid, &in_cells, job);
+    for (int i = 0; i < bath->substeps; i++)
+        stirry_fluid_step(bath->fluid, &in_cells, job);
     read_velocity(bath);
 }
 

@@ -12,11 +12,12 @@ typedef struct {
     StirryFluid *fluid;
     StirryGrid *velocity[2]; /* units a second */
     float top_speed;         /* likewise; 0 at rest */
+    int substeps;            /* of the fluid, in a tick */
 } StirryBath;
 
 /* Fills in a bath at rest on the cells of `cells`, or returns FALSE with `error` set. */
-gboolean stirry_bath_init(StirryBath *bath, const StirryGrid *cells, gboolean open_edges,
-                          GError **error);
+gboolean stirry_bath_init(StirryBath *bath, const StirryGrid *cells, const StirrySettings *settings,
+                          gboolean open_edges, GError **error);
 StirryBath stirry_bath_copy(const StirryBath *bath);
 void stirry_bath_clear(StirryBath *bath);
 

@@ -52,7 +52,7 @@ static gboolean fill_tank(StirryState *state, StirryPicture *picture,
                                 : opening ? opening->open_edges
                                           : start->open_edges;
     g_autoptr(StirryGrid) cells = stirry_grid_new(picture->extent, (float)settings->resolution);
-    if (!stirry_bath_init(&state->bath, cells, open_edges, error))
+    if (!stirry_bath_init(&state->bath, cells, settings, open_edges, error))
         return FALSE;
     StirryObstacles *obstacles = stirry_picture_obstacles(picture, settings->selection);
     if (obstacles && settings->floating)

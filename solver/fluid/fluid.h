@@ -25,6 +25,7 @@ typedef struct {
     float lid_speed;       /* at which a sticky top edge slides to the right */
     StirryTransport transport;
     int trace_order; /* 1: Euler, 2 or 0: midpoint, 3: Ralston */
+    float tolerance; /* the share of its divergence that a projection may leave; 0 for 0.001 */
 } StirryFluidDef;
 
 /* What may change between steps. */

@@ -1,6 +1,6 @@
 #include "solver/fluid/state.h"
 
-static const double divergence_share = 1e-3;
+static const float usual_tolerance = 1e-3f;
 /* Rounding the velocity to float leaves a divergence of nearly this share of it. */
 static const double rounding_share = 3e-7;
 /* A solver's own residual drifts from the true one, so that is measured, and solved for again. */
@@ -69,7 +69,8 @@ void stirry_fluid_remove_divergence(StirryFluid *fluid, float *pressure, const S
         sqrt(stirry_plane_dot(layout, fluid->velocity[0], fluid->velocity[0], job) +
              stirry_plane_dot(layout, fluid->velocity[1], fluid->velocity[1], job));
     const double before = measure_divergence(fluid, job);
-    const double enough = MAX(divergence_share * before, rounding_share * speed);
+    const float share = fluid->def.tolerance > 0 ? fluid->def.tolerance : usual_tolerance;
+    const double enough = MAX(share * before, rounding_share * speed);
     const StirryTolerance tolerance = {.least = 0.95 * enough, .most = 0.95 * enough};
     double after = before;
     int iterations = 0;

@@ -100,6 +100,76 @@ static void kelvin_helmholtz_grows_at_its_linear_rate(void)
     g_assert_cmpfloat_with_epsilon(rate / (0.1897 * SHEAR_SPEED / SHEAR_DEPTH), 1, 0.1);
 }
 
+static StirryPoint one_eddy(StirryPoint at, float speed)
+{
+    const float x = STIRRY_PI * at.x, y = STIRRY_PI * at.y;
+    return (StirryPoint){speed * sinf(x) * cosf(y), -speed * cosf(x) * sinf(y)};
+}
+
+static StirryPoint slow_eddy(StirryPoint at)
+{
+    return one_eddy(at, 0.2f);
+}
+
+static double decay_rate_in_a_box(const char *changes)
+{
+    g_autoptr(StirryPicture) picture = canvas_noise(64, 64);
+    g_autoptr(StirrySimulation) simulation = launch(picture, changes, slow_eddy, FALSE);
+    wait_for(simulation, 1);
+    const double early = velocity_at(simulation, 0.5f, 0.25f).x;
+    wait_for(simulation, 0.5f);
+    return log(early / velocity_at(simulation, 0.5f, 0.25f).x) / 0.5;
+}
+
+/* The slowest Stokes mode of a unit square decays at 2π² ν if it slides along the edges, and at
+ * 52.34 ν if it clings (Leriche and Labrosse, 2004). Here ν is 0.04. */
+static void an_eddy_decays_as_its_edges_say(void)
+{
+#define HONEY "resolution=64 drag=0 vorticity=0 viscosity=2"
+    g_assert_cmpfloat_with_epsilon(decay_rate_in_a_box(HONEY) / 0.04, 2 * G_PI * G_PI, 1);
+    g_assert_cmpfloat_with_epsilon(decay_rate_in_a_box(HONEY " sticky-edges=true") / 0.04, 52.34,
+                                   2.5);
+}
+
+static StirryPoint fast_eddy(StirryPoint at)
+{
+    return one_eddy(at, 2);
+}
+
+static double speed_lost(const char *changes)
+{
+    g_autoptr(StirryPicture) picture = canvas_noise(64, 64);
+    g_autoptr(StirrySimulation) simulation = launch(picture, changes, fast_eddy, FALSE);
+    const double first = velocity_at(simulation, 0.5f, 0.25f).x;
+    wait_for(simulation, 0.25f);
+    return 1 - velocity_at(simulation, 0.5f, 0.25f).x / first;
+}
+
+/* The eddy is a steady flow, and the step is of first order. */
+static void four_substeps_quarter_the_error(void)
+{
+    g_assert_cmpfloat_with_epsilon(speed_lost(INVISCID " resolution=64 substeps=4") /
+                                       speed_lost(INVISCID " resolution=64"),
+                                   0.25, 0.08);
+}
+
+static StirryPoint squeeze(StirryPoint at)
+{
+    return (StirryPoint){sinf(STIRRY_PI * at.x), 0};
+}
+
+static void a_squeeze_is_undone_to_the_tolerance(void)
+{
+    g_autoptr(StirryPicture) picture = canvas_noise(64, 64);
+    g_autoptr(StirrySimulation) firm =
+        launch(picture, "resolution=64 tolerance=0.0001", squeeze, FALSE);
+    g_autoptr(StirrySimulation) spongy =
+        launch(picture, "resolution=64 tolerance=0.5", squeeze, FALSE);
+    g_assert_cmpfloat(fabsf(velocity_at(firm, 0.5f, 0.5f).x), <, 0.0001);
+    g_assert_cmpfloat(fabsf(velocity_at(spongy, 0.5f, 0.5f).x), >, 0.001);
+    g_assert_cmpfloat(fabsf(velocity_at(spongy, 0.5f, 0.5f).x), <, 0.5);
+}
+
 static guint32 white_square(float x, float y)
 {
     return MAX(fabsf(x - 0.5f), fabsf(y - 0.5f)) < 0.15f ? 0xffffff : 0;
@@ -333,6 +403,10 @@ int main(int argc, char **argv)
                     rayleigh_taylor_grows_at_its_linear_rate);
     g_test_add_func("/forces/kelvin-helmholtz-grows-at-its-linear-rate",
                     kelvin_helmholtz_grows_at_its_linear_rate);
+    g_test_add_func("/forces/an-eddy-decays-as-its-edges-say", an_eddy_decays_as_its_edges_say);
+    g_test_add_func("/forces/four-substeps-quarter-the-error", four_substeps_quarter_the_error);
+    g_test_add_func("/forces/a-squeeze-is-undone-to-the-tolerance",
+                    a_squeeze_is_undone_to_the_tolerance);
     g_test_add_func("/forces/a-square-of-oil-becomes-a-disc", a_square_of_oil_becomes_a_disc);
     g_test_add_func("/forces/stirred-oil-keeps-its-area", stirred_oil_keeps_its_area);
     g_test_add_func("/forces/a-floating-disc-turns-with-a-rigid-rotation",
