@@ -71,6 +71,7 @@ static void from_srgb(float *pixels, int count, const void *format)
 typedef struct {
     const Babl *fish; /* NULL: only the alpha differs */
     int from_bytes, to_bytes, width;
+    gboolean via_words; /* the fish takes 16 bits a component, not the 8 that come */
     const guint8 *from;
     guint8 *to;
 } Conversion;
@@ -79,9 +80,13 @@ static Conversion conversion_new(const StirryPicture *picture, const Babl *from,
 {
     const gboolean only_alpha =
         is_picture_without_alpha(picture, from) || is_picture_without_alpha(picture, to);
-    return (Conversion){only_alpha ? NULL : babl_fish(from, to),
+    /* Once a fish from four bytes to four words has seen enough pixels, babl may give it a table,
+     * which it then reads at the wrong place (_do_lut() in babl 0.1.114). */
+    const gboolean via_words = from == babl_format_with_space("RGBA u8", from);
+    const Babl *fed = via_words ? babl_format_with_space("RGBA u16", from) : from;
+    return (Conversion){only_alpha ? NULL : babl_fish(fed, to),
                         babl_format_get_bytes_per_pixel(from), babl_format_get_bytes_per_pixel(to),
-                        picture->width};
+                        picture->width, via_words};
 }
 
 static inline void repack(const guint8 *restrict from, int from_bytes, guint8 *restrict to,
@@ -92,12 +97,22 @@ static inline void repack(const guint8 *restrict from, int from_bytes, guint8 *r
             to[i * to_bytes + byte] = byte < from_bytes ? from[i * from_bytes + byte] : 0xff;
 }
 
+static inline void convert_via_words(const Babl *fish, const guint8 *from, guint8 *to, int count)
+{
+    g_autofree guint16 *words = g_new(guint16, 4 * (size_t)count);
+    for (size_t i = 0; i < 4 * (size_t)count; i++)
+        words[i] = from[i] * 257;
+    babl_process(fish, words, to, count);
+}
+
 STIRRY_KERNEL(convert_rows, Conversion)
 {
     const guint8 *from = work->from + (size_t)begin * work->width * work->from_bytes;
     guint8 *to = work->to + (size_t)begin * work->width * work->to_bytes;
     const int count = (end - begin) * work->width;
-    if (work->fish)
+    if (work->via_words)
+        convert_via_words(work->fish, from, to, count);
+    else if (work->fish)
         babl_process(work->fish, from, to, count);
     else if (work->from_bytes == 3)
         repack(from, 3, to, 4, count);
@@ -133,11 +148,22 @@ static gboolean is_opaque(const StirryPicture *picture, const void *pixels, int 
     return opaque;
 }
 
-static GeglRectangle band_of(GeglBuffer *buffer, int top)
+StirrySheet stirry_sheet_of_buffer(GeglBuffer *buffer)
 {
-    const GeglRectangle *extent = gegl_buffer_get_extent(buffer);
-    return (GeglRectangle){extent->x, extent->y + top, extent->width,
-                           MIN(BAND_ROWS, extent->height - top)};
+    return (StirrySheet){gegl_buffer_get_format(buffer), gegl_buffer_get_width(buffer),
+                         gegl_buffer_get_height(buffer), buffer};
+}
+
+static int rows_in_band(int height, int top)
+{
+    return MIN(BAND_ROWS, height - top);
+}
+
+static GeglRectangle band_of(StirrySheet sheet, int top)
+{
+    const GeglRectangle *extent = gegl_buffer_get_extent(sheet.buffer);
+    return (GeglRectangle){extent->x, extent->y + top, sheet.width,
+                           rows_in_band(sheet.height, top)};
 }
 
 static void *band_new(const StirryPicture *picture, const Babl *format)
@@ -146,19 +172,39 @@ static void *band_new(const StirryPicture *picture, const Babl *format)
                       babl_format_get_bytes_per_pixel(format));
 }
 
-static void read_band(GeglBuffer *buffer, int top, void *pixels)
+/* Returns where a band is read or written: in the sheet itself, or for a buffer in `room`. */
+static guint8 *band_at(StirrySheet sheet, int top, guint8 *room)
 {
-    const GeglRectangle band = band_of(buffer, top);
-    gegl_buffer_get(buffer, &band, 1, NULL, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    return sheet.buffer ? room
+                        : sheet.rows + (size_t)top * sheet.width *
+                                           babl_format_get_bytes_per_pixel(sheet.format);
 }
 
-StirryPicture *stirry_picture_from_buffer(GeglBuffer *buffer, const StirryJob *job, GError **error)
+static const guint8 *read_band(StirrySheet sheet, int top, guint8 *room)
 {
-    const Babl *format = gegl_buffer_get_format(buffer);
+    if (sheet.buffer) {
+        const GeglRectangle band = band_of(sheet, top);
+        gegl_buffer_get(sheet.buffer, &band, 1, NULL, room, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    }
+    return band_at(sheet, top, room);
+}
+
+static void commit_band(StirrySheet sheet, int top, const guint8 *room)
+{
+    if (sheet.buffer) {
+        const GeglRectangle band = band_of(sheet, top);
+        gegl_buffer_set(sheet.buffer, &band, 0, sheet.format, room, GEGL_AUTO_ROWSTRIDE);
+        gegl_buffer_flush(sheet.buffer);
+    }
+}
+
+StirryPicture *stirry_picture_from_sheet(StirrySheet sheet, const StirryJob *job, GError **error)
+{
+    const Babl *format = sheet.format;
     const gboolean grey = (babl_get_model_flags(format) & BABL_MODEL_FLAG_GRAY) != 0;
-    StirryPicture *picture = stirry_picture_new_stored(
-        gegl_buffer_get_width(buffer), gegl_buffer_get_height(buffer), depth_for(format),
-        grey ? 1 + !!babl_format_has_alpha(format) : 4, error);
+    StirryPicture *picture =
+        stirry_picture_new_stored(sheet.width, sheet.height, depth_for(format),
+                                  grey ? 1 + !!babl_format_has_alpha(format) : 4, error);
     if (!picture)
         return NULL;
     picture->convert_data = float_format_for(format);
@@ -167,13 +213,12 @@ StirryPicture *stirry_picture_from_buffer(GeglBuffer *buffer, const StirryJob *j
         picture->from_srgb = from_srgb;
     }
     const Conversion widen = conversion_new(picture, format, stirry_picture_format(picture));
-    g_autofree void *band = band_new(picture, format);
+    g_autofree guint8 *room = band_new(picture, format);
     g_autofree void *wide_grey = grey ? band_new(picture, stirry_picture_format(picture)) : NULL;
     for (int top = 0; top < picture->height; top += BAND_ROWS) {
-        const int rows = band_of(buffer, top).height;
-        read_band(buffer, top, band);
+        const int rows = rows_in_band(picture->height, top);
         void *wide = grey ? wide_grey : stirry_picture_pixel(picture, 0, top);
-        convert(widen, band, wide, rows, job);
+        convert(widen, read_band(sheet, top, room), wide, rows, job);
         if (grey)
             stirry_picture_set(picture, 0, top, rows * picture->width, wide);
         if (babl_format_has_alpha(format) && !picture->has_alpha)
@@ -216,8 +261,7 @@ static void *render_bands(void *data)
     const Bands *bands = data;
     const StirryPicture *picture = bands->picture;
     for (int top = 0; top < picture->height; top += BAND_ROWS) {
-        const StirryView view = {{0, top, picture->width, MIN(BAND_ROWS, picture->height - top)},
-                                 1};
+        const StirryView view = {{0, top, picture->width, rows_in_band(picture->height, top)}, 1};
         void *band = g_async_queue_pop(bands->empty);
         stirry_scene_render(bands->scene, view, STIRRY_QUALITY_EXACT, band,
                             (size_t)picture->width * stirry_depth_pixel_bytes(picture->depth),
@@ -241,15 +285,14 @@ static void keep_own_bytes(const guint8 *drawn, const StirryPicture *picture, in
     }
 }
 
-gboolean stirry_scene_to_buffer(const StirryScene *scene, const StirryPicture *picture,
-                                GeglBuffer *source, GeglBuffer *target, const StirryJob *job)
+gboolean stirry_scene_to_sheet(const StirryScene *scene, const StirryPicture *picture,
+                               StirrySheet source, StirrySheet target, const StirryJob *job)
 {
     const Babl *drawn_format = stirry_picture_format(picture);
-    const Babl *format = gegl_buffer_get_format(target);
+    const Babl *format = target.format;
     const Conversion narrow = conversion_new(picture, drawn_format, format);
-    const gboolean lossy =
-        source && gegl_buffer_get_format(source) == format && format != drawn_format && narrow.fish;
-    g_autofree guint8 *result = band_new(picture, format);
+    const gboolean lossy = source.format == format && format != drawn_format && narrow.fish;
+    g_autofree guint8 *room = band_new(picture, format);
     g_autofree guint8 *own = lossy ? band_new(picture, format) : NULL;
 
     g_autoptr(GAsyncQueue) empty = g_async_queue_new_full(g_free), drawn = g_async_queue_new();
@@ -262,17 +305,15 @@ gboolean stirry_scene_to_buffer(const StirryScene *scene, const StirryPicture *p
 
     GThread *renderer = g_thread_new("render", render_bands, &bands);
     for (int top = 0; top < picture->height; top += BAND_ROWS) {
-        const GeglRectangle rect = band_of(target, top);
-        guint8 *band = g_async_queue_pop(drawn);
+        const int rows = rows_in_band(picture->height, top);
+        guint8 *band = g_async_queue_pop(drawn), *result = band_at(target, top, room);
         if (!stirry_job_cancelled(job, NULL)) {
-            convert(narrow, band, result, rect.height, &alone);
-            if (lossy) {
-                read_band(source, top, own);
-                keep_own_bytes(band, picture, top, rect.height, own, result, &narrow);
-            }
-            gegl_buffer_set(target, &rect, 0, format, result, GEGL_AUTO_ROWSTRIDE);
-            gegl_buffer_flush(target);
-            stirry_job_report(job, (double)(top + rect.height) / picture->height);
+            convert(narrow, band, result, rows, &alone);
+            if (lossy)
+                keep_own_bytes(band, picture, top, rows, read_band(source, top, own), result,
+                               &narrow);
+            commit_band(target, top, room);
+            stirry_job_report(job, (double)(top + rows) / picture->height);
         }
         g_async_queue_push(empty, band);
     }

@@ -42,7 +42,9 @@ static void draw(GimpLayer *layer, const StirrySource *source, const StirryScene
     g_autoptr(GeglBuffer) own =
         source->has_effects ? NULL : gimp_drawable_get_buffer(GIMP_DRAWABLE(source->layer));
     g_autoptr(GeglBuffer) target = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
-    stirry_scene_to_buffer(scene, source->picture, own, target, job);
+    stirry_scene_to_sheet(scene, source->picture,
+                          own ? stirry_sheet_of_buffer(own) : (StirrySheet){NULL},
+                          stirry_sheet_of_buffer(target), job);
 }
 
 static gboolean draw_frames(GimpLayer *group, const StirrySource *source, const StirryScene *scene,

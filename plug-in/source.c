@@ -110,7 +110,7 @@ static GimpLayer *merge_effects(GimpLayer *layer, GimpImage *scratch)
 static StirryPicture *read_pixels(GimpLayer *layer, const StirryJob *job, GError **error)
 {
     g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
-    return stirry_picture_from_buffer(buffer, job, error);
+    return stirry_picture_from_sheet(stirry_sheet_of_buffer(buffer), job, error);
 }
 
 static StirryPicture *read_with_effects(StirrySource *source, const StirryJob *job, GError **error)

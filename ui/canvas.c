@@ -17,6 +17,7 @@ struct _StirryCanvas { /* NOLINT(bugprone-reserved-identifier): GObject's conven
     guint button;      /* that is down, or 0 */
     gboolean dragging; /* that button pans */
     StirryPoint grip;  /* of the pointer on the picture while it does, in screen pixels */
+    double scrolled;   /* toward a step of zoom; a touchpad sends small parts of one */
     gboolean has_pressure;
     StirryTouch touch;
 };
@@ -212,10 +213,17 @@ static gboolean cross(GtkWidget *widget, GdkEventCrossing *event)
 static gboolean scroll(GtkWidget *widget, GdkEventScroll *event)
 {
     StirryCanvas *self = STIRRY_CANVAS(widget);
-    if (self->button || (event->direction != GDK_SCROLL_UP && event->direction != GDK_SCROLL_DOWN))
+    if (self->button)
         return GDK_EVENT_STOP;
-    stirry_viewport_step(&self->viewport, event->direction == GDK_SCROLL_UP ? 1 : -1,
-                         event->x * density(self), event->y * density(self));
+    self->scrolled +=
+        event->direction == GDK_SCROLL_SMOOTH
+            ? -event->delta_y
+            : (event->direction == GDK_SCROLL_UP) - (event->direction == GDK_SCROLL_DOWN);
+    if (fabs(self->scrolled) < 1)
+        return GDK_EVENT_STOP;
+    stirry_viewport_step(&self->viewport, self->scrolled > 0 ? 1 : -1, event->x * density(self),
+                         event->y * density(self));
+    self->scrolled = 0;
     view_changed(self);
     return GDK_EVENT_STOP;
 }
@@ -280,7 +288,8 @@ static void stirry_canvas_init(StirryCanvas *self)
     gtk_widget_set_can_focus(GTK_WIDGET(self), TRUE);
     gtk_widget_add_events(GTK_WIDGET(self), GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
                                                 GDK_POINTER_MOTION_MASK | GDK_SCROLL_MASK |
-                                                GDK_ENTER_NOTIFY_MASK | GDK_LEAVE_NOTIFY_MASK);
+                                                GDK_SMOOTH_SCROLL_MASK | GDK_ENTER_NOTIFY_MASK |
+                                                GDK_LEAVE_NOTIFY_MASK);
     g_signal_connect_after(self, "size-allocate", G_CALLBACK(follow_size), NULL);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(follow_size), NULL);
 }

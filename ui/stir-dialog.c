@@ -69,8 +69,8 @@ static void touched(Dialog *self, const StirryTouch *touch)
 
 static gboolean size_by_key(Dialog *self, GdkEventKey *event)
 {
-    const int direction =
-        (event->keyval == GDK_KEY_bracketright) - (event->keyval == GDK_KEY_bracketleft);
+    const guint key = stirry_key_of(event);
+    const int direction = (key == GDK_KEY_bracketright) - (key == GDK_KEY_bracketleft);
     if (!direction || stirry_window_is_typing(self->window))
         return GDK_EVENT_PROPAGATE;
     const double size = value_of(self->size);

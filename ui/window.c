@@ -40,11 +40,28 @@ gboolean stirry_window_is_typing(const StirryWindow *window)
     return GTK_IS_ENTRY(focus) && !GTK_IS_SPIN_BUTTON(focus);
 }
 
+guint stirry_key_of(const GdkEventKey *event)
+{
+    const guint key = gdk_keyval_to_lower(event->keyval);
+    const gunichar character = gdk_keyval_to_unicode(key);
+    if (!g_unichar_isalpha(character) || g_unichar_get_script(character) == G_UNICODE_SCRIPT_LATIN)
+        return key;
+    g_autofree GdkKeymapKey *places = NULL;
+    g_autofree guint *keys = NULL;
+    int count = 0;
+    gdk_keymap_get_entries_for_keycode(gdk_keymap_get_for_display(gdk_display_get_default()),
+                                       event->hardware_keycode, &places, &keys, &count);
+    for (int i = 0; i < count; i++)
+        if (places[i].level == 0 && keys[i] <= GDK_KEY_asciitilde)
+            return keys[i];
+    return key;
+}
+
 /* Shift counts only with a letter, since on some keyboards it is needed to reach a digit or sign.
  */
 static gboolean matches(const Shortcut *shortcut, const GdkEventKey *event)
 {
-    const guint key = gdk_keyval_to_lower(event->keyval);
+    const guint key = stirry_key_of(event);
     const guint ignored = key == gdk_keyval_to_upper(key) ? GDK_SHIFT_MASK : 0;
     return key == shortcut->key && (event->state & gtk_accelerator_get_default_mod_mask() &
                                     ~ignored) == shortcut->modifiers;
@@ -53,7 +70,7 @@ static gboolean matches(const Shortcut *shortcut, const GdkEventKey *event)
 static gboolean handle_key(StirryWindow *self, GdkEventKey *event)
 {
     const gboolean down = event->type == GDK_KEY_PRESS;
-    const guint key = gdk_keyval_to_lower(event->keyval);
+    const guint key = stirry_key_of(event);
     if (stirry_window_is_typing(self))
         return GDK_EVENT_PROPAGATE;
     if (key == GDK_KEY_space)

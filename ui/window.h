@@ -29,3 +29,6 @@ void stirry_window_set_hint(StirryWindow *window, const char *text);
 void stirry_window_set_problem(StirryWindow *window, const char *text, gboolean blocks);
 /* Returns TRUE if the keys go to an entry for text. */
 gboolean stirry_window_is_typing(const StirryWindow *window);
+/* Returns the key in lower case. A letter of another script counts as what its key gives in a Latin
+ * layout, as for GTK's own accelerators. */
+guint stirry_key_of(const GdkEventKey *event);

@@ -125,8 +125,8 @@ static gboolean write_scene(Batch *batch, const StirryScene *scene, const Stirry
         source, codec, stirry_result_has_alpha(picture, batch->request->settings), error);
     if (!result)
         return FALSE;
-    g_autoptr(GeglBuffer) from = stirry_raster_buffer(source), to = stirry_raster_buffer(result);
-    stirry_scene_to_buffer(scene, picture, from, to, &batch->job);
+    stirry_scene_to_sheet(scene, picture, stirry_raster_sheet(source), stirry_raster_sheet(result),
+                          &batch->job);
     if (!stirry_raster_save(result, codec, batch->request->quality, path, error))
         return FALSE;
     protect(batch->written, path);
@@ -161,8 +161,8 @@ static gboolean paint_file(Batch *batch, const char *input, const char *output, 
     g_autoptr(StirryRaster) source = stirry_raster_load(input, error);
     if (!source)
         return FALSE;
-    g_autoptr(GeglBuffer) buffer = stirry_raster_buffer(source);
-    g_autoptr(StirryPicture) picture = stirry_picture_from_buffer(buffer, &batch->job, error);
+    g_autoptr(StirryPicture) picture =
+        stirry_picture_from_sheet(stirry_raster_sheet(source), &batch->job, error);
     if (!picture || (batch->mask && !select_mask(batch, picture, error)))
         return FALSE;
     begin_task(batch, _("Stirring"), input);
@@ -234,12 +234,9 @@ int main(int argc, char **argv)
 {
     (void)setlocale(LC_ALL, "");
     stirry_bind_translations();
-    /* Only GEGL's buffers are needed: no operations, no swap file, and no remote files. */
-    g_setenv("GEGL_PATH", "", TRUE);
-    g_setenv("GEGL_SWAP", "RAM", TRUE);
-    g_setenv("GIO_USE_VFS", "local", TRUE);
-    g_setenv("BABL_LUT", "0", TRUE); /* its tables cost more to weigh up than they save */
-    gegl_init(NULL, NULL);
+    g_setenv("GIO_USE_VFS", "local", TRUE); /* no remote files */
+    g_setenv("BABL_LUT", "0", TRUE);        /* its tables cost more to weigh up than they save */
+    babl_init();
 
 #ifdef G_OS_WIN32
     g_auto(GStrv) arguments = g_win32_get_command_line(); /* argv is not in UTF-8 there */
@@ -257,6 +254,6 @@ int main(int argc, char **argv)
     } else {
         status = paint_files(request);
     }
-    gegl_exit();
+    babl_exit();
     return status;
 }

@@ -207,11 +207,9 @@ gboolean stirry_raster_save(const StirryRaster *raster, const StirryCodec *codec
            g_file_set_contents(path, contents->str, (gssize)contents->len, error);
 }
 
-GeglBuffer *stirry_raster_buffer(const StirryRaster *raster)
+StirrySheet stirry_raster_sheet(const StirryRaster *raster)
 {
-    return gegl_buffer_linear_new_from_data(raster->pixels, raster->format,
-                                            GEGL_RECTANGLE(0, 0, raster->width, raster->height),
-                                            GEGL_AUTO_ROWSTRIDE, NULL, NULL);
+    return (StirrySheet){raster->format, raster->width, raster->height, .rows = raster->pixels};
 }
 
 GBytes *stirry_raster_whiteness(const StirryRaster *raster, GError **error)

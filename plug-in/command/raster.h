@@ -2,9 +2,7 @@
  * process at a bad JPEG, and do not report a damaged TIFF or a full disk. */
 #pragma once
 
-#include "solver/picture/picture.h"
-
-#include <gegl.h>
+#include "plug-in/pixels.h"
 
 typedef struct {
     int width, height;
@@ -40,8 +38,7 @@ StirryRaster *stirry_raster_new_like(const StirryRaster *source, const StirryCod
 /* Writes the whole file or nothing. What a JPEG cannot hold transparent is laid over white. */
 gboolean stirry_raster_save(const StirryRaster *raster, const StirryCodec *codec, int quality,
                             const char *path, GError **error);
-/* Returns a buffer on the raster's own pixels, which must outlive it. */
-GeglBuffer *stirry_raster_buffer(const StirryRaster *raster);
+StirrySheet stirry_raster_sheet(const StirryRaster *raster);
 /* Returns a byte a pixel: how white it is, over black. */
 GBytes *stirry_raster_whiteness(const StirryRaster *raster, GError **error);
 void stirry_raster_free(StirryRaster *raster);

@@ -197,14 +197,14 @@ static gboolean same_pixels(const StirryPicture *a, const StirryPicture *b)
            memcmp(a->pixels, b->pixels, a->stride * a->height) == 0;
 }
 
-static gboolean paint(StirrySwirl *self, GeglBuffer *input, GeglBuffer *output, GError **error)
+static gboolean paint(StirrySwirl *self, StirrySheet input, StirrySheet output, GError **error)
 {
     int threads = 0;
     g_object_get(gegl_config(), "threads", &threads, NULL);
     const StirryJob job = stirry_job_default(threads);
     g_autoptr(StirrySettings) settings = stirry_settings_from_object(G_OBJECT(self), error);
     g_autoptr(StirryPicture) picture =
-        settings ? stirry_picture_from_buffer(input, &job, error) : NULL;
+        settings ? stirry_picture_from_sheet(input, &job, error) : NULL;
     if (!picture)
         return FALSE;
     if (!self->picture || !same_pixels(picture, self->picture)) {
@@ -218,7 +218,7 @@ static gboolean paint(StirrySwirl *self, GeglBuffer *input, GeglBuffer *output, 
         return FALSE;
     g_clear_pointer(&self->scene, stirry_scene_unref);
     self->scene = scene;
-    return stirry_scene_to_buffer(scene, self->picture, input, output, &job);
+    return stirry_scene_to_sheet(scene, self->picture, input, output, &job);
 }
 
 /* For the main loop: setting a property while painting would void what is being painted. */
@@ -255,7 +255,7 @@ static gboolean process(GeglOperation *operation, GeglBuffer *input, GeglBuffer 
     if (whole && !gegl_rectangle_is_infinite_plane(whole) && !gegl_rectangle_is_empty(whole)) {
         g_autoptr(GeglBuffer) from = gegl_buffer_create_sub_buffer(input, whole),
                               to = gegl_buffer_create_sub_buffer(output, whole);
-        painted = paint(self, from, to, &error);
+        painted = paint(self, stirry_sheet_of_buffer(from), stirry_sheet_of_buffer(to), &error);
     }
     report(self, error ? error->message : NULL);
     g_mutex_unlock(&self->lock);

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import subprocess
 
 import numpy as np
 from desktop import Dialog, interact, line, save_screen, screen, xdotool
@@ -60,3 +61,38 @@ def test_a_painting_is_made_with_the_keyboard_alone():
 
     status, result = interact(SWIRL, source, hand)
     assert status == Status.SUCCESS and recorded(result)["duration"] == 2.25
+
+
+def test_tool_keys_work_on_a_russian_keyboard():
+    _, source = new_image(PHOTO)
+
+    def hand():
+        dialog = Dialog(STIR)
+        dialog.key("ctrl+1")
+        dialog.locate(PHOTO)
+        subprocess.run(["setxkbmap", "ru,us"], check=True)
+        dialog.key("25")  # the key code of W, which is now Ц
+        dialog.drag(*line((0.25, 0.5), (0.5, 0.75)))
+        dialog.wait_for_change(PHOTO)
+        subprocess.run(["setxkbmap", "us"], check=True)
+        dialog.key("alt+o")
+
+    status, result = interact(STIR, source, hand)
+    assert status == Status.SUCCESS and "\npush " in recorded(result)["gestures"]
+
+
+def test_the_wheel_zooms_in_and_out():
+    _, source = new_image(PHOTO)
+
+    def hand():
+        dialog = Dialog(SWIRL)
+        dialog.key("ctrl+1")
+        dialog.locate(PHOTO)
+        xdotool("mousemove", dialog.left + 500, dialog.top + 375)
+        xdotool("click", 4)
+        dialog.wait_for_change(PHOTO)
+        xdotool("click", 5)
+        dialog.locate(PHOTO)
+        dialog.key("Escape")
+
+    assert interact(SWIRL, source, hand, flow="still", brushwork=0.0)[0] == Status.CANCEL

@@ -53,6 +53,7 @@ def test_procedure_effect_and_command_paint_alike():
             (PHOTO, Precision.U8_NON_LINEAR, Gimp.ImageBaseType.RGB, {}),
             (FADING, Precision.U8_NON_LINEAR, Gimp.ImageBaseType.RGB, {"palette": "irises"}),
             (PHOTO, Precision.U8_NON_LINEAR, Gimp.ImageBaseType.GRAY, {"swirl-size": 0.2}),
+            (FADING, Precision.U8_LINEAR, Gimp.ImageBaseType.RGB, {}),
             (PHOTO, Precision.U16_LINEAR, Gimp.ImageBaseType.RGB, {"seed": -7}),
             (PHOTO, Precision.U16_NON_LINEAR, Gimp.ImageBaseType.RGB,
              {"brushwork": 0.0, "engine": "warp", "gestures": "push 0.3,0.7 0.5,0.7"})]:
