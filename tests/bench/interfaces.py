@@ -30,11 +30,17 @@ def change(image, effect, name, value):
 
 
 def measure(values, frames):
-    """Returns one round of timings. Drawing a plain image, and coding a file, are taken off."""
+    """Returns one round of timings."""
+    image, layer = new_image(values)
+    redraw(image)
+    cheapest = Gimp.DrawableFilter.new(layer, "gegl:invert-gamma", "")
+    showing = seconds(lambda: (layer.append_filter(cheapest), redraw(image)))
+    image.delete()
     image, layer = new_image(values)
     redraw(image)
     drawing = seconds(redraw, image)
-    times = {"effect": seconds(lambda: (add_effect(layer), redraw(image))) - drawing}
+    times = {"showing an inverting effect": showing,
+             "showing the effect": seconds(lambda: (add_effect(layer), redraw(image)))}
     times["effect, relief changed"] = seconds(change, image, layer.get_filters()[0], "relief",
                                               0.5) - drawing
     image.delete()

@@ -88,10 +88,10 @@ def test_the_wheel_zooms_in_and_out():
         dialog = Dialog(SWIRL)
         dialog.key("ctrl+1")
         dialog.locate(PHOTO)
-        xdotool("mousemove", dialog.left + 500, dialog.top + 375)
-        xdotool("click", 4)
+        turn_wheel = ["mousemove", dialog.left + 500, dialog.top + 375, "click"]
+        xdotool(*turn_wheel, 4)
         dialog.wait_for_change(PHOTO)
-        xdotool("click", 5)
+        xdotool(*turn_wheel, 5)
         dialog.locate(PHOTO)
         dialog.key("Escape")
 

@@ -53,7 +53,6 @@ def test_procedure_effect_and_command_paint_alike():
             (PHOTO, Precision.U8_NON_LINEAR, Gimp.ImageBaseType.RGB, {}),
             (FADING, Precision.U8_NON_LINEAR, Gimp.ImageBaseType.RGB, {"palette": "irises"}),
             (PHOTO, Precision.U8_NON_LINEAR, Gimp.ImageBaseType.GRAY, {"swirl-size": 0.2}),
-            (FADING, Precision.U8_LINEAR, Gimp.ImageBaseType.RGB, {}),
             (PHOTO, Precision.U16_LINEAR, Gimp.ImageBaseType.RGB, {"seed": -7}),
             (PHOTO, Precision.U16_NON_LINEAR, Gimp.ImageBaseType.RGB,
              {"brushwork": 0.0, "engine": "warp", "gestures": "push 0.3,0.7 0.5,0.7"})]:
@@ -64,6 +63,14 @@ def test_procedure_effect_and_command_paint_alike():
         assert_alike(seen(load(FOLDER / "out.png").get_layers()[0]), wanted)
         add_effect(layer, **settings)
         assert_alike(shown(image), wanted)
+
+
+def test_the_effect_reads_linear_bytes_alike_however_many_babl_has_seen():
+    image, layer = new_image(FADING.repeat(2, 0).repeat(2, 1), Precision.U8_LINEAR)
+    wanted = pixels(apply(SWIRL, image.duplicate().get_layers()[0], brushwork=0.0)).astype(int)
+    add_effect(layer, brushwork=0.0)
+    layer.merge_filters()
+    assert_alike(pixels(layer) * (wanted[..., 3:] > 0), wanted * (wanted[..., 3:] > 0))
 
 
 def test_the_effect_is_saved_reopened_changed_and_exported():
