@@ -117,7 +117,7 @@ void stirry_bath_step(StirryBath *bath, StirryMaterial material, const StirryJob
     const float viscosity = VISCOSITY * material.viscosity * material.viscosity;
     const StirryFluidMaterial in_cells = {viscosity * cells_per_unit.x * cells_per_unit.y,
                                           CONFINEMENT * material.vorticity, material.drag};
-    for (int i = 0; i < bath->substeps; i++)
+    for (int i = 0; i < bath->substeps && !stirry_job_cancelled(job, NULL); i++)
         stirry_fluid_step(bath->fluid, &in_cells, job);
     read_velocity(bath);
 }

@@ -36,7 +36,7 @@ static void update_holds(StirryState *state, const StirryJob *job)
     state->holds_are_stale = FALSE;
 }
 
-/* Returns FALSE, with `error` set, if the settings are wrong. */
+/* Returns FALSE, with `error` set, if the settings are wrong or the job is cancelled. */
 static gboolean fill_tank(StirryState *state, StirryPicture *picture,
                           const StirrySettings *settings, const StirryStart *start,
                           const StirryJob *job, GError **error)
@@ -65,12 +65,16 @@ static gboolean fill_tank(StirryState *state, StirryPicture *picture,
     state->holds_are_stale = obstacles || state->mobility;
     if (open_edges && state->holds_are_stale)
         state->room = distance_to_held(state, cells);
+    if (stirry_job_cancelled(job, error))
+        return FALSE;
     update_holds(state, job);
+    if (stirry_job_cancelled(job, error))
+        return FALSE;
     if (start->u)
         stirry_bath_launch(&state->bath, start->u, start->v, job);
     if (opening && opening->u)
         stirry_bath_launch(&state->bath, opening->u, opening->v, job);
-    return TRUE;
+    return !stirry_job_cancelled(job, error);
 }
 
 StirryState *stirry_state_new(StirryPicture *picture, const StirrySettings *settings,
@@ -218,6 +222,8 @@ void stirry_state_make_room(StirryState *state, const StirryJob *job)
 /* Returns TRUE if the dyes drive the fluid. */
 static gboolean step_bath(StirryState *state, const StirryJob *job)
 {
+    if (stirry_job_cancelled(job, NULL))
+        return FALSE;
     const gboolean driven = !state->steady && stirry_dyes_push(state->dyes, &state->bath, job);
     if (!state->steady)
         stirry_bath_step(&state->bath, state->material, job);
@@ -243,7 +249,7 @@ static gboolean tick(StirryState *state, const StirryJob *job)
     if (stirry_tracer_is_full(state->tracer))
         close_traced_map(state, job);
     const gboolean driven = step_bath(state, job);
-    if (bath->top_speed > 0)
+    if (bath->top_speed > 0 && !stirry_job_cancelled(job, NULL))
         stirry_tracer_advance(state->tracer, bath->velocity[0], bath->velocity[1], bath->top_speed,
                               (1 - state->slip) / STIRRY_TICKS_PER_SECOND, job);
     return driven;

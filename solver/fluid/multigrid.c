@@ -284,7 +284,8 @@ int stirry_multigrid_solve(StirryMultigrid *multigrid, float inertia, float *x,
     double residual = start_from_guess(level, x, job), last_fit = 0;
     const double enough = CLAMP(tolerance.share * residual, tolerance.least, tolerance.most);
     int iterations = 0;
-    for (; residual > enough && iterations < MAX_ITERATIONS; iterations++) {
+    for (; residual > enough && iterations < MAX_ITERATIONS && !stirry_job_cancelled(job, NULL);
+         iterations++) {
         cycle(multigrid, 0, job);
         const double fit = stirry_plane_dot(layout, level->source, level->solution, job);
         if (iterations == 0)

@@ -12,6 +12,7 @@ typedef struct {
     float *const *offsets;
     float scale; /* of the offsets */
     gboolean cubic;
+    gboolean sparse; /* as dyes are: ink and smoke leave most of their fields blank */
 } Carry;
 
 static gboolean corrects_itself(StirryTransport transport)
@@ -24,6 +25,40 @@ static inline void store(const Carry *work, int field, int x, int y, const float
     memcpy(work->to[field] + y * work->pitch + x, values, count * sizeof(float));
 }
 
+/* The values that a run of readings can depend on, inclusive. */
+typedef struct {
+    int left, top, right, bottom;
+} Reach;
+
+static inline Reach reach_of(const Carry *work, int x, int y, int count)
+{
+    const StirryLayout layout = work->fluid->layout;
+    const float *dx = work->offsets[0] + y * layout.pitch + x,
+                *dy = work->offsets[1] + y * layout.pitch + x;
+    float most_x = 0, most_y = 0;
+#pragma omp simd reduction(max : most_x, most_y)
+    for (int i = 0; i < count; i++) {
+        most_x = stirry_max(most_x, fabsf(dx[i]));
+        most_y = stirry_max(most_y, fabsf(dy[i]));
+    }
+    const int across = (int)(most_x * fabsf(work->scale)) + 3,
+              down = (int)(most_y * fabsf(work->scale)) + 3;
+    return (Reach){MAX(x - across, 0), MAX(y - down, 0), MIN(x + count + across, layout.width - 1),
+                   MIN(y + down, layout.height - 1)};
+}
+
+static inline gboolean is_blank(const float *plane, int pitch, Reach reach)
+{
+    int any = FALSE;
+    for (int y = reach.top; y <= reach.bottom && !any; y++) {
+        const float *row = plane + y * pitch;
+#pragma omp simd reduction(| : any)
+        for (int x = reach.left; x <= reach.right; x++)
+            any |= row[x] != 0;
+    }
+    return !any;
+}
+
 STIRRY_KERNEL(read_upstream, Carry)
 {
     const int width = stirry_fluid_lattice(work->fluid, work->place).width;
@@ -32,9 +67,16 @@ STIRRY_KERNEL(read_upstream, Carry)
     for (int y = begin; y < end; y++)
         for (int x = 0; x < width; x += STIRRY_RUN) {
             const int count = MIN(STIRRY_RUN, width - x);
-            stirry_traces_find(&traces, work->fluid, work->place, x, y, count, work->offsets,
-                               work->scale);
+            const Reach reach = work->sparse ? reach_of(work, x, y, count) : (Reach){0};
+            traces.count = 0;
             for (int field = 0; field < work->count; field++) {
+                if (work->sparse && is_blank(work->from[field], work->fluid->layout.pitch, reach)) {
+                    store(work, field, x, y, (const float[STIRRY_RUN]){0}, count);
+                    continue;
+                }
+                if (traces.count == 0)
+                    stirry_traces_find(&traces, work->fluid, work->place, x, y, count,
+                                       work->offsets, work->scale);
                 if (work->cubic)
                     stirry_traces_read_cubic(&traces, work->from[field], values);
                 else
@@ -166,7 +208,8 @@ static void carry(const StirryFluid *fluid, int place, float *const *to, int cou
                   .estimates = fluid->scratch + STIRRY_CARRIED_AT_ONCE,
                   .offsets = fluid->back,
                   .scale = -fluid->def.step_seconds,
-                  .cubic = fluid->def.transport == STIRRY_TRANSPORT_CUBIC};
+                  .cubic = fluid->def.transport == STIRRY_TRANSPORT_CUBIC,
+                  .sparse = place == STIRRY_CENTRES};
     extend_all(&lattice, work.from, count);
     if (!corrects_itself(fluid->def.transport)) {
         run_rows(&read_upstream, &work, job);
