@@ -340,16 +340,16 @@ StirryPoint stirry_canvas_locate(StirryCanvas *canvas, StirryPoint at)
                          ((float)bounds.y + at.y * (float)bounds.height) / scale};
 }
 
-void stirry_canvas_show(StirryCanvas *canvas, const StirryFrame *frame, gboolean original)
+void stirry_canvas_show(StirryCanvas *canvas, const StirryRendering *rendering, gboolean original)
 {
-    stirry_display_show(original ? &canvas->original : &canvas->result, frame,
+    stirry_display_show(original ? &canvas->original : &canvas->result, rendering,
                         canvas->viewport.picture);
     gtk_widget_queue_draw(GTK_WIDGET(canvas));
     if (!original)
         g_signal_emit(canvas, shown_signal, 0);
 }
 
-void stirry_canvas_patch(StirryCanvas *canvas, const StirryFrame *patch)
+void stirry_canvas_patch(StirryCanvas *canvas, const StirryRendering *patch)
 {
     stirry_display_patch(&canvas->result, patch);
     const StirryRect rect = patch->view.rect;

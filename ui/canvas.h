@@ -1,11 +1,11 @@
 /* The widget that shows frames of a picture, zooms and pans, and reports what the hand does on it.
  *
  * "view-changed" ()                         the view, the zoom or stirry_canvas_shows_original()
- * "shown" ()                                a new frame of the result, or a patch, has come
+ * "shown" ()                                a new rendering of the result, or a patch, has come
  * "touched" (const StirryTouch *touch)      the first button went down, moved or came up */
 #pragma once
 
-#include "ui/frame.h"
+#include "ui/rendering.h"
 
 #include <gtk/gtk.h>
 
@@ -36,10 +36,10 @@ void stirry_canvas_fit(StirryCanvas *canvas);
 /* Returns where a point in fractions of the picture lies in the widget. */
 StirryPoint stirry_canvas_locate(StirryCanvas *canvas, StirryPoint at);
 
-/* Takes up a frame of the original or of the result. */
-void stirry_canvas_show(StirryCanvas *canvas, const StirryFrame *frame, gboolean original);
-/* Draws `patch` over the result's last frame, which has the same scale. */
-void stirry_canvas_patch(StirryCanvas *canvas, const StirryFrame *patch);
+/* Takes up a rendering of the original or of the result. */
+void stirry_canvas_show(StirryCanvas *canvas, const StirryRendering *rendering, gboolean original);
+/* Draws `patch` over the result's last rendering, which has the same scale. */
+void stirry_canvas_patch(StirryCanvas *canvas, const StirryRendering *patch);
 void stirry_canvas_show_original(StirryCanvas *canvas, gboolean original);
 gboolean stirry_canvas_shows_original(StirryCanvas *canvas);
 /* Shows a thin bar for work under way, or for a negative `fraction`, none. */

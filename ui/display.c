@@ -1,27 +1,29 @@
 #include "ui/display.h"
 
-static gboolean covers(const StirryFrame *frame, StirryView view)
+static gboolean covers(const StirryRendering *rendering, StirryView view)
 {
-    const StirryRect has = frame->view.rect, needs = view.rect;
-    const double ratio = view.scale / frame->view.scale, slack = ratio == 1 ? 0 : 1;
+    const StirryRect has = rendering->view.rect, needs = view.rect;
+    const double ratio = view.scale / rendering->view.scale, slack = ratio == 1 ? 0 : 1;
     return (has.x - slack) * ratio <= needs.x && (has.y - slack) * ratio <= needs.y &&
            (has.x + has.width + slack) * ratio >= needs.x + needs.width &&
            (has.y + has.height + slack) * ratio >= needs.y + needs.height;
 }
 
-static gboolean has_alpha(const StirryFrame *frame)
+static gboolean has_alpha(const StirryRendering *rendering)
 {
-    return frame->surface && cairo_image_surface_get_format(frame->surface) == CAIRO_FORMAT_ARGB32;
+    return rendering->surface &&
+           cairo_image_surface_get_format(rendering->surface) == CAIRO_FORMAT_ARGB32;
 }
 
-static void draw_frame(cairo_t *cr, const StirryFrame *frame, double zoom, gboolean fills)
+static void draw_rendering(cairo_t *cr, const StirryRendering *rendering, double zoom,
+                           gboolean fills)
 {
-    const StirryRect rect = frame->view.rect;
+    const StirryRect rect = rendering->view.rect;
     cairo_save(cr);
-    cairo_scale(cr, zoom / frame->view.scale, zoom / frame->view.scale);
-    cairo_set_source_surface(cr, frame->surface, rect.x, rect.y);
+    cairo_scale(cr, zoom / rendering->view.scale, zoom / rendering->view.scale);
+    cairo_set_source_surface(cr, rendering->surface, rect.x, rect.y);
     cairo_pattern_set_extend(cairo_get_source(cr), fills ? CAIRO_EXTEND_PAD : CAIRO_EXTEND_NONE);
-    cairo_pattern_set_filter(cairo_get_source(cr), frame->view.scale == MIN(zoom, 1)
+    cairo_pattern_set_filter(cairo_get_source(cr), rendering->view.scale == MIN(zoom, 1)
                                                        ? CAIRO_FILTER_NEAREST
                                                        : CAIRO_FILTER_BILINEAR);
     cairo_paint(cr);
@@ -67,31 +69,31 @@ void stirry_display_draw(const StirryDisplay *display, const StirryViewport *vie
     cairo_translate(cr, bounds.x, bounds.y);
     const gboolean fills = covers(&display->latest, stirry_viewport_view(viewport));
     if (!fills && display->whole.surface)
-        draw_frame(cr, &display->whole, viewport->zoom, TRUE);
-    draw_frame(cr, &display->latest, viewport->zoom, fills);
+        draw_rendering(cr, &display->whole, viewport->zoom, TRUE);
+    draw_rendering(cr, &display->latest, viewport->zoom, fills);
 }
 
-static void keep(StirryFrame *kept, const StirryFrame *frame)
+static void keep(StirryRendering *kept, const StirryRendering *rendering)
 {
     cairo_surface_destroy(kept->surface);
-    *kept = *frame;
+    *kept = *rendering;
     cairo_surface_reference(kept->surface);
 }
 
-void stirry_display_show(StirryDisplay *display, const StirryFrame *frame,
+void stirry_display_show(StirryDisplay *display, const StirryRendering *rendering,
                          const StirryPicture *picture)
 {
-    keep(&display->latest, frame);
-    if (covers(frame, stirry_view_whole(picture, frame->view.scale)))
-        keep(&display->whole, frame);
+    keep(&display->latest, rendering);
+    if (covers(rendering, stirry_view_whole(picture, rendering->view.scale)))
+        keep(&display->whole, rendering);
 }
 
-void stirry_display_patch(StirryDisplay *display, const StirryFrame *patch)
+void stirry_display_patch(StirryDisplay *display, const StirryRendering *patch)
 {
-    const StirryFrame *frame = &display->latest;
+    const StirryRendering *rendering = &display->latest;
     const StirryRect rect = patch->view.rect;
-    cairo_t *cr = cairo_create(frame->surface);
-    cairo_translate(cr, rect.x - frame->view.rect.x, rect.y - frame->view.rect.y);
+    cairo_t *cr = cairo_create(rendering->surface);
+    cairo_translate(cr, rect.x - rendering->view.rect.x, rect.y - rendering->view.rect.y);
     cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
     cairo_set_source_surface(cr, patch->surface, 0, 0);
     cairo_rectangle(cr, 0, 0, rect.width, rect.height);

@@ -9,7 +9,7 @@ typedef struct {
     char *key;
     StirrySettings *settings;
     int density;
-    StirryFrame *frame;
+    StirryRendering *rendering;
 } Order;
 
 struct StirryGallery {
@@ -21,7 +21,7 @@ struct StirryGallery {
 
     char *folder;
     GPtrArray *presets;     /* in the order of the list's rows */
-    GHashTable *thumbnails; /* of StirryFrame, by key; NULL while it is on order */
+    GHashTable *thumbnails; /* of StirryRendering, by key; NULL while it is on order */
     GtkWidget *list, *delete, *popover, *name, *save;
     int current;     /* the preset that the settings match, or -1 */
     gboolean reveal; /* it is to be scrolled to */
@@ -45,7 +45,7 @@ static void free_order(void *data)
     Order *order = data;
     g_free(order->key);
     stirry_settings_free(order->settings);
-    stirry_frame_free(order->frame);
+    stirry_rendering_free(order->rendering);
     g_free(order);
 }
 
@@ -61,7 +61,7 @@ static void take_thumbnail(void *owner, void *data)
     StirryGallery *self = owner;
     Order *order = data;
     g_hash_table_insert(self->thumbnails, g_steal_pointer(&order->key),
-                        g_steal_pointer(&order->frame));
+                        g_steal_pointer(&order->rendering));
     gtk_widget_queue_draw(self->list);
 }
 
@@ -95,10 +95,10 @@ gboolean stirry_gallery_work(StirryGallery *gallery, const StirryScene *previous
     g_autoptr(StirryScene) scene =
         stirry_scene_new(gallery->picture, order->settings, previous, &job, NULL);
     if (scene)
-        order->frame = stirry_frame_new(scene, thumbnail_view(gallery->picture, order->density),
-                                        STIRRY_QUALITY_EXACT,
-                                        stirry_preview_colouring(gallery->preview), &job);
-    if (order->frame || !stirry_job_cancelled(&job, NULL))
+        order->rendering = stirry_rendering_new(
+            scene, thumbnail_view(gallery->picture, order->density), STIRRY_QUALITY_EXACT,
+            stirry_preview_colouring(gallery->preview), &job);
+    if (order->rendering || !stirry_job_cancelled(&job, NULL))
         stirry_worker_reply(worker, (StirryTask){take_thumbnail, gallery,
                                                  g_queue_pop_head(&gallery->orders), free_order});
     return TRUE;
@@ -120,7 +120,7 @@ static void order_thumbnail(StirryGallery *self, const StirryPreset *preset)
 static gboolean draw_thumbnail(GtkWidget *area, cairo_t *cr, StirryGallery *self)
 {
     GtkWidget *row = gtk_widget_get_ancestor(area, GTK_TYPE_LIST_BOX_ROW);
-    const StirryFrame *frame =
+    const StirryRendering *rendering =
         g_hash_table_lookup(self->thumbnails, key_of(preset_of(self, GTK_LIST_BOX_ROW(row))));
     const int width = THUMBNAIL_WIDTH, height = thumbnail_height(self->picture);
     if (gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(row)) == self->current) {
@@ -131,12 +131,12 @@ static gboolean draw_thumbnail(GtkWidget *area, cairo_t *cr, StirryGallery *self
     cairo_rectangle(cr, BORDER, BORDER, width, height);
     cairo_set_source_rgba(cr, 0.5, 0.5, 0.5, 0.25);
     cairo_fill(cr);
-    if (frame) {
-        const StirryRect rect = frame->view.rect;
+    if (rendering) {
+        const StirryRect rect = rendering->view.rect;
         const double scale = MIN((double)width / rect.width, (double)height / rect.height);
         cairo_translate(cr, BORDER + width / 2.0, BORDER + height / 2.0);
         cairo_scale(cr, scale, scale);
-        cairo_set_source_surface(cr, frame->surface, -rect.width / 2.0, -rect.height / 2.0);
+        cairo_set_source_surface(cr, rendering->surface, -rect.width / 2.0, -rect.height / 2.0);
         cairo_paint(cr);
     }
     return GDK_EVENT_PROPAGATE;
@@ -324,8 +324,8 @@ StirryGallery *stirry_gallery_new(GtkWidget *box, StirryPicture *picture, Stirry
 {
     StirryGallery *self = g_new(StirryGallery, 1);
     *self = (StirryGallery){picture, preview, settings, chosen, owner, stirry_presets_folder()};
-    self->thumbnails =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)stirry_frame_free);
+    self->thumbnails = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                             (GDestroyNotify)stirry_rendering_free);
 
     GtkWidget *section = stirry_section_add(box, _("Presets"));
     GtkWidget *scrolled = stirry_scroller_new();

@@ -2,7 +2,7 @@
 canvas_needs = [solver, dependency('gtk+-3.0', include_type: 'system'), dependency('babl-0.1')]
 live_canvas = declare_dependency(
   link_with: static_library('stirry-canvas',
-    'canvas.c', 'display.c', 'frame.c', 'marks.c', 'preview.c', 'stirring.c',
+    'canvas.c', 'display.c', 'rendering.c', 'marks.c', 'preview.c', 'stirring.c',
     'viewport.c', 'worker.c',
     dependencies: canvas_needs),
   dependencies: canvas_needs)

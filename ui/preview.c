@@ -43,19 +43,19 @@ static GdkRectangle to_gdk(StirryRect rect)
     return (GdkRectangle){rect.x, rect.y, rect.width, rect.height};
 }
 
-static void show_result(void *canvas, void *frame)
+static void show_result(void *canvas, void *rendering)
 {
-    stirry_canvas_show(canvas, frame, FALSE);
+    stirry_canvas_show(canvas, rendering, FALSE);
 }
 
-static void show_original(void *canvas, void *frame)
+static void show_original(void *canvas, void *rendering)
 {
-    stirry_canvas_show(canvas, frame, TRUE);
+    stirry_canvas_show(canvas, rendering, TRUE);
 }
 
-static void show_patch(void *canvas, void *frame)
+static void show_patch(void *canvas, void *rendering)
 {
-    stirry_canvas_patch(canvas, frame);
+    stirry_canvas_patch(canvas, rendering);
 }
 
 static void show_progress(void *canvas, void *fraction)
@@ -63,10 +63,11 @@ static void show_progress(void *canvas, void *fraction)
     stirry_canvas_set_progress(canvas, fraction ? *(double *)fraction : -1);
 }
 
-static void send_frame(StirryPreview *self, void (*show)(void *, void *), StirryFrame *frame)
+static void send_rendering(StirryPreview *self, void (*show)(void *, void *),
+                           StirryRendering *rendering)
 {
-    stirry_worker_reply(self->worker,
-                        (StirryTask){show, self->canvas, frame, (GDestroyNotify)stirry_frame_free});
+    stirry_worker_reply(self->worker, (StirryTask){show, self->canvas, rendering,
+                                                   (GDestroyNotify)stirry_rendering_free});
 }
 
 static void report_progress(double fraction, void *data)
@@ -104,14 +105,15 @@ static gboolean draw_original(StirryPreview *self)
         untouched->duration = 0;
         self->original = stirry_scene_new(self->subject.picture, untouched, NULL, &job, NULL);
     }
-    StirryFrame *frame =
-        self->original ? stirry_frame_new(self->original, self->granted.view, STIRRY_QUALITY_EXACT,
-                                          stirry_preview_colouring(self), &job)
-                       : NULL;
-    self->original_stale = !frame;
-    if (frame)
-        send_frame(self, show_original, frame);
-    return frame != NULL;
+    StirryRendering *rendering =
+        self->original
+            ? stirry_rendering_new(self->original, self->granted.view, STIRRY_QUALITY_EXACT,
+                                   stirry_preview_colouring(self), &job)
+            : NULL;
+    self->original_stale = !rendering;
+    if (rendering)
+        send_rendering(self, show_original, rendering);
+    return rendering != NULL;
 }
 
 /* Returns the same part of the picture in no more than about this many pixels. */
@@ -139,13 +141,14 @@ static gboolean draw_result(StirryPreview *self)
         view.rect = self->damage;
     else if (self->quality == STIRRY_QUALITY_DRAFT && same_rect(view.rect, self->damage))
         view = reduced(view, (double)DRAFT_PIXELS_A_THREAD * job.threads);
-    StirryFrame *frame =
-        stirry_frame_new(self->scene, view, self->quality, stirry_preview_colouring(self), &job);
-    if (!frame)
+    StirryRendering *rendering = stirry_rendering_new(self->scene, view, self->quality,
+                                                      stirry_preview_colouring(self), &job);
+    if (!rendering)
         return FALSE;
     if (self->granted.obstacles)
-        stirry_frame_mark_obstacles(frame, self->hooks.hold, self->owner, self->hooks.tint, &job);
-    send_frame(self, patch ? show_patch : show_result, frame);
+        stirry_rendering_mark_obstacles(rendering, self->hooks.hold, self->owner, self->hooks.tint,
+                                        &job);
+    send_rendering(self, patch ? show_patch : show_result, rendering);
     self->result_stale = FALSE;
     self->result_reduced = view.scale != self->granted.view.scale;
     self->damage = (StirryRect){0};

@@ -212,16 +212,15 @@ static void open_gestures(Dialog *self)
 
 /* --- The paint --- */
 
-static void send_command(GtkWidget *button, StirryStirring *stirring)
+static void send_action(GtkWidget *button, StirryStirring *stirring)
 {
-    stirry_stirring_command(stirring,
-                            GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "command")));
+    stirry_stirring_act(stirring, GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "action")));
 }
 
-static void connect_command(Dialog *self, GtkWidget *button, StirryCommand command)
+static void connect_action(Dialog *self, GtkWidget *button, StirryAction action)
 {
-    g_object_set_data(G_OBJECT(button), "command", GINT_TO_POINTER(command));
-    g_signal_connect(button, "clicked", G_CALLBACK(send_command), self->stirring);
+    g_object_set_data(G_OBJECT(button), "action", GINT_TO_POINTER(action));
+    g_signal_connect(button, "clicked", G_CALLBACK(send_action), self->stirring);
 }
 
 static void reset(Dialog *self)
@@ -285,8 +284,8 @@ static void add_paint_section(Dialog *self)
                                      _("Stops the paint where it is"), NULL, NULL);
     stirry_window_add_shortcut(self->window, self->pause, "k");
     stirry_window_add_shortcut(self->window, self->settle, "x");
-    connect_command(self, self->pause, STIRRY_COMMAND_PAUSE_OR_RESUME);
-    connect_command(self, self->settle, STIRRY_COMMAND_SETTLE);
+    connect_action(self, self->pause, STIRRY_ACTION_PAUSE_OR_RESUME);
+    connect_action(self, self->settle, STIRRY_ACTION_SETTLE);
     gtk_container_add(GTK_CONTAINER(section), stirry_flow_menu_new(flow_chosen, self));
     gtk_widget_set_sensitive(self->pause, FALSE);
     gtk_widget_set_sensitive(self->settle, FALSE);
@@ -317,8 +316,8 @@ static void fill_window(Dialog *self)
     stirry_window_add_shortcut(
         window, stirry_command_line_button_add(window->toolbar, G_CALLBACK(copy_as_command), self),
         "<Primary><Shift>c");
-    connect_command(self, window->undo, STIRRY_COMMAND_UNDO);
-    connect_command(self, window->redo, STIRRY_COMMAND_REDO);
+    connect_action(self, window->undo, STIRRY_ACTION_UNDO);
+    connect_action(self, window->redo, STIRRY_ACTION_REDO);
     gtk_widget_set_tooltip_text(window->reset, _("Takes back every gesture; this can be undone"));
     g_signal_connect_swapped(window->reset, "clicked", G_CALLBACK(reset), self);
     g_signal_connect_swapped(window->dialog, "key-press-event", G_CALLBACK(size_by_key), self);

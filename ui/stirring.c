@@ -343,22 +343,22 @@ static void undo(StirryStirring *self, GError **error)
     self->unchecked = self->state.paused = self->state.has_work = TRUE;
 }
 
-static void run_command(void *owner, void *data)
+static void run_action(void *owner, void *data)
 {
     StirryStirring *self = owner;
-    const StirryCommand command = GPOINTER_TO_INT(data);
+    const StirryAction action = GPOINTER_TO_INT(data);
     if (!make_ready(self, firm_job(self)))
         return;
     g_autoptr(GError) error = NULL;
-    if (command == STIRRY_COMMAND_PAUSE_OR_RESUME)
+    if (action == STIRRY_ACTION_PAUSE_OR_RESUME)
         self->state.paused = !self->state.paused;
-    else if (command == STIRRY_COMMAND_SETTLE)
+    else if (action == STIRRY_ACTION_SETTLE)
         stirry_simulation_settle(self->take.simulation, firm_job(self));
-    else if (command == STIRRY_COMMAND_UNDO)
+    else if (action == STIRRY_ACTION_UNDO)
         undo(self, &error);
     else
         stirry_simulation_redo(self->take.simulation, firm_job(self), &error);
-    self->brush_down &= command == STIRRY_COMMAND_PAUSE_OR_RESUME;
+    self->brush_down &= action == STIRRY_ACTION_PAUSE_OR_RESUME;
     outdate_scene(self);
     self->clock = g_get_monotonic_time();
     note_problem(self, error, FALSE);
@@ -473,10 +473,10 @@ void stirry_stirring_touch(StirryStirring *stirring, StirryBrush brush, const St
                        TRUE);
 }
 
-void stirry_stirring_command(StirryStirring *stirring, StirryCommand command)
+void stirry_stirring_act(StirryStirring *stirring, StirryAction action)
 {
     stirry_worker_post(worker(stirring),
-                       (StirryTask){run_command, stirring, GINT_TO_POINTER(command)}, TRUE);
+                       (StirryTask){run_action, stirring, GINT_TO_POINTER(action)}, TRUE);
 }
 
 void stirry_stirring_set_settings(StirryStirring *stirring, const StirrySettings *settings)

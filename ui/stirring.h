@@ -17,11 +17,11 @@ typedef struct {
 } StirryStirringState;
 
 typedef enum {
-    STIRRY_COMMAND_PAUSE_OR_RESUME,
-    STIRRY_COMMAND_SETTLE,
-    STIRRY_COMMAND_UNDO,
-    STIRRY_COMMAND_REDO,
-} StirryCommand;
+    STIRRY_ACTION_PAUSE_OR_RESUME,
+    STIRRY_ACTION_SETTLE,
+    STIRRY_ACTION_UNDO,
+    STIRRY_ACTION_REDO,
+} StirryAction;
 
 /* Goes on from the gestures in `settings`. The main loop calls `changed` with each new state. */
 StirryStirring *stirry_stirring_new(const StirrySubject *subject, const StirrySettings *settings,
@@ -37,7 +37,7 @@ StirryPreview *stirry_stirring_preview(const StirryStirring *stirring);
 /* `brush` counts when the touch goes down. With Shift, a line joins it to the last gesture's end.
  */
 void stirry_stirring_touch(StirryStirring *stirring, StirryBrush brush, const StirryTouch *touch);
-void stirry_stirring_command(StirryStirring *stirring, StirryCommand command);
+void stirry_stirring_act(StirryStirring *stirring, StirryAction action);
 /* Takes all settings but `gestures` and `duration`. */
 void stirry_stirring_set_settings(StirryStirring *stirring, const StirrySettings *settings);
 /* Puts other gestures, or none, in the place of all so far. That can be undone. */

@@ -1,7 +1,7 @@
 /* Where a picture lies in a window, and how large. All lengths are in the screen's own pixels. */
 #pragma once
 
-#include "ui/frame.h"
+#include "ui/rendering.h"
 
 typedef struct {
     const StirryPicture *picture;

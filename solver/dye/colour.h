@@ -1,7 +1,7 @@
 /* A colour as dyes, which fade, and as a paint, which mixes. */
 #pragma once
 
-#include "solver/paint/oklab.h"
+#include "solver/base/srgb.h"
 #include "solver/settings.h"
 
 /* In linear light, and not multiplied by alpha. */

@@ -36,7 +36,8 @@ static void reverse(StirryStroke *stroke)
     stroke->bend[2] = -stroke->bend[2];
 }
 
-static gboolean plan_stroke(const Laying *work, StirryPoint seed, uint32_t key, Planned *planned)
+static gboolean plan_stroke(const Laying *work, StirryPoint seed, uint32_t key, float reach,
+                            Planned *planned)
 {
     StirryStroke *stroke = &planned->stroke;
     StirryLab *seen = &planned->dip.seen;
@@ -56,10 +57,11 @@ static gboolean plan_stroke(const Laying *work, StirryPoint seed, uint32_t key, 
         .seed = seed,
         .radius = work->radius * (0.66f + 0.62f * stirry_random(key, 4) + 0.2f * passage) *
                   (contour ? (0.6f + 0.8f * settings->contours) * (1 - 0.35f * tender) : 1),
-        .half_length = work->radius * layer->length * (0.6f + 0.8f * stirry_random(key, 5)) *
-                       (exact ? 1
-                              : settings->stroke_length *
-                                    (1 - 0.3f * tender - 0.2f * dashes + 0.22f * passage)),
+        .half_length =
+            reach * work->radius * layer->length * (0.6f + 0.8f * stirry_random(key, 5)) *
+            (exact
+                 ? 1
+                 : settings->stroke_length * (1 - 0.3f * tender - 0.2f * dashes + 0.22f * passage)),
         .tolerance = layer->tolerance * (1 - 0.5f * tender + 0.6f * free) /
                      stirry_mix(guide->faintness, 1, free),
         .skew = loose * (0.08f * stirry_random_signed(key, 6) + 0.2f * bundle),
@@ -92,6 +94,25 @@ static gboolean plan_stroke(const Laying *work, StirryPoint seed, uint32_t key, 
     return TRUE;
 }
 
+/* In the eye of a swirl a long stroke cannot make the turn, and would leave the canvas bare. */
+static void add_commas(const Laying *work, StirrySeed seed, const StirryStroke *laid, GArray *band)
+{
+    const StirryLattice *lattice = &work->lattice;
+    const float wanted =
+        work->radius * lattice->layer->length * stirry_min(lattice->settings->stroke_length, 1);
+    if (lattice->layer->placing != STIRRY_EVERYWHERE || laid->half_length > 0.5f * wanted ||
+        stirry_grid_at(lattice->guide->free, seed.at) < 0.7f)
+        return;
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t key = stirry_hash(seed.key, 200 + i);
+        const StirryPoint at = {seed.at.x + 0.8f * lattice->pitch * stirry_random_signed(key, 0),
+                                seed.at.y + 0.8f * lattice->pitch * stirry_random_signed(key, 1)};
+        Planned planned;
+        if (plan_stroke(work, at, key, 0.45f, &planned))
+            g_array_append_val(band, planned);
+    }
+}
+
 STIRRY_KERNEL(lay_rows, Laying)
 {
     GArray *band = work->bands[begin / BAND_ROWS] = g_array_new(FALSE, FALSE, sizeof(Planned));
@@ -99,8 +120,10 @@ STIRRY_KERNEL(lay_rows, Laying)
     for (int row = begin; row < end; row++)
         for (int i = 0, count = stirry_find_seeds(&work->lattice, row, seeds); i < count; i++) {
             Planned planned;
-            if (plan_stroke(work, seeds[i].at, seeds[i].key, &planned))
-                g_array_append_val(band, planned);
+            if (!plan_stroke(work, seeds[i].at, seeds[i].key, 1, &planned))
+                continue;
+            g_array_append_val(band, planned);
+            add_commas(work, seeds[i], &planned.stroke, band);
         }
 }
 

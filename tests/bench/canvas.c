@@ -77,7 +77,7 @@ static gboolean move_hand(void *data)
         bench->played++;
     }
     if (bench->played == bench->gestures->len && bench->restless)
-        stirry_stirring_command(bench->stirring, STIRRY_COMMAND_SETTLE);
+        stirry_stirring_act(bench->stirring, STIRRY_ACTION_SETTLE);
     return bench->played < bench->gestures->len;
 }
 

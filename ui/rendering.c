@@ -1,4 +1,4 @@
-#include "ui/frame.h"
+#include "ui/rendering.h"
 
 StirryView stirry_view_whole(const StirryPicture *picture, double scale)
 {
@@ -21,8 +21,9 @@ STIRRY_KERNEL(colour_rows, Colouring)
                  work->screen + (size_t)begin * work->width, (long)(end - begin) * work->width);
 }
 
-StirryFrame *stirry_frame_new(const StirryScene *scene, StirryView view, StirryQuality quality,
-                              StirryColouring colouring, const StirryJob *job)
+StirryRendering *stirry_rendering_new(const StirryScene *scene, StirryView view,
+                                      StirryQuality quality, StirryColouring colouring,
+                                      const StirryJob *job)
 {
     const int width = view.rect.width, height = view.rect.height;
     const size_t stride = (size_t)width * babl_format_get_bytes_per_pixel(colouring.picture_format);
@@ -30,21 +31,21 @@ StirryFrame *stirry_frame_new(const StirryScene *scene, StirryView view, StirryQ
     if (!stirry_scene_render(scene, view, quality, pixels, stride, job))
         return NULL;
 
-    StirryFrame *frame = g_new(StirryFrame, 1);
-    frame->view = view;
-    frame->surface = cairo_image_surface_create(
+    StirryRendering *rendering = g_new(StirryRendering, 1);
+    rendering->view = view;
+    rendering->surface = cairo_image_surface_create(
         stirry_scene_has_alpha(scene) ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, width, height);
     const Colouring work = {
         babl_fish(colouring.picture_format,
                   babl_format_with_space("cairo-ARGB32", colouring.screen_space)),
-        pixels, stride, (guint32 *)cairo_image_surface_get_data(frame->surface), width};
+        pixels, stride, (guint32 *)cairo_image_surface_get_data(rendering->surface), width};
     stirry_run(job, &colour_rows, &work, height, stirry_cheap_rows(width));
-    cairo_surface_mark_dirty(frame->surface);
-    return frame;
+    cairo_surface_mark_dirty(rendering->surface);
+    return rendering;
 }
 
 typedef struct {
-    const guint8 *hold; /* of the frame's first pixel; there is a margin of one all round */
+    const guint8 *hold; /* of the rendering's first pixel; there is a margin of one all round */
     guint32 *screen;
     int width;
     int phase;    /* of the outline's dashes */
@@ -80,25 +81,25 @@ STIRRY_KERNEL(mark_rows, Marking)
     }
 }
 
-void stirry_frame_mark_obstacles(StirryFrame *frame, StirryHoldFunc hold, void *data, float tint,
-                                 const StirryJob *job)
+void stirry_rendering_mark_obstacles(StirryRendering *rendering, StirryHoldFunc hold, void *data,
+                                     float tint, const StirryJob *job)
 {
-    const StirryRect rect = frame->view.rect;
+    const StirryRect rect = rendering->view.rect;
     const StirryView wider = {{rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},
-                              frame->view.scale};
+                              rendering->view.scale};
     g_autofree guint8 *held = g_malloc_n(wider.rect.height, wider.rect.width);
     if (!hold(data, wider, held, wider.rect.width))
         return;
     const Marking work = {held + wider.rect.width + 1,
-                          (guint32 *)cairo_image_surface_get_data(frame->surface), rect.width,
+                          (guint32 *)cairo_image_surface_get_data(rendering->surface), rect.width,
                           rect.x + rect.y, (guint32)(tint * 256)};
     stirry_run(job, &mark_rows, &work, rect.height, stirry_cheap_rows(rect.width));
-    cairo_surface_mark_dirty(frame->surface);
+    cairo_surface_mark_dirty(rendering->surface);
 }
 
-void stirry_frame_free(StirryFrame *frame)
+void stirry_rendering_free(StirryRendering *rendering)
 {
-    if (frame)
-        cairo_surface_destroy(frame->surface);
-    g_free(frame);
+    if (rendering)
+        cairo_surface_destroy(rendering->surface);
+    g_free(rendering);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     StirryView view;
     cairo_surface_t *surface; /* an image as large as the view */
-} StirryFrame;
+} StirryRendering;
 
 /* How a picture's pixels become the screen's. */
 typedef struct {
@@ -25,11 +25,12 @@ typedef gboolean (*StirryHoldFunc)(void *data, StirryView view, guint8 *hold, si
 StirryView stirry_view_whole(const StirryPicture *picture, double scale);
 
 /* Returns NULL if the job is cancelled. */
-StirryFrame *stirry_frame_new(const StirryScene *scene, StirryView view, StirryQuality quality,
-                              StirryColouring colouring, const StirryJob *job);
+StirryRendering *stirry_rendering_new(const StirryScene *scene, StirryView view,
+                                      StirryQuality quality, StirryColouring colouring,
+                                      const StirryJob *job);
 /* Outlines what is held, and lays a red of opacity `tint`, from 0 to 1, over it. */
-void stirry_frame_mark_obstacles(StirryFrame *frame, StirryHoldFunc hold, void *data, float tint,
-                                 const StirryJob *job);
+void stirry_rendering_mark_obstacles(StirryRendering *rendering, StirryHoldFunc hold, void *data,
+                                     float tint, const StirryJob *job);
 /* Accepts NULL. */
-void stirry_frame_free(StirryFrame *frame);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryFrame, stirry_frame_free)
+void stirry_rendering_free(StirryRendering *rendering);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StirryRendering, stirry_rendering_free)
