@@ -8,6 +8,7 @@ subdir('fluid')
 subdir('paint')
 subdir('picture')
 subdir('presets')
+subdir('sight')
 
 solver_needs = [dependency('glib-2.0', version: '>= 2.74'), dependency('intl'),
   cc.find_library('m', required: false), visible_locks]

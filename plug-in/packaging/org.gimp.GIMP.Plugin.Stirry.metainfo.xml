@@ -12,7 +12,7 @@
     </p>
   </description>
   <metadata_license>CC0-1.0</metadata_license>
-  <project_license>GPL-3.0-or-later AND BSD-3-Clause AND CC-BY-4.0</project_license>
+  <project_license>GPL-3.0-or-later AND Apache-2.0 AND CC-BY-4.0</project_license>
   <content_rating type="oars-1.1"/>
   <releases>
     <release version="0.1.0" date="2027-01-04"/>

@@ -8,7 +8,10 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 build=$1
 shift
 
-[[ -e $build/build.ninja ]] || meson setup "$build" "$top" -Ddebug=false -Db_pie=true "$@"
+if [[ ! -e $build/build.ninja ]]; then
+    echo "Building Stirry, which takes a minute or two" >&2
+    log=$(meson setup "$build" "$top" -Ddebug=false -Db_pie=true "$@") || { echo "$log" >&2; exit 1; }
+fi
 ninja -C "$build" --quiet installed
 rm -rf "$build/tree" "$build/stirry"
 meson install -C "$build" --quiet --no-rebuild --strip --destdir tree
@@ -24,7 +27,4 @@ find "$build/tree" -type f -path '*/gegl-0.4/stirry.*' ! -name '*.a' \
 
 cp -R "$top"/{README.md,LICENSE,docs} "$folder"
 rm -f "$folder"/docs/*.sh
-{
-    cat "$top/plug-in/packaging/copyright"
-    sed -n '/^ \* Copyright/,/^ \*\//s/^ \*[ /]\{0,1\}//p' "$top/solver/paint/face-cascade.c"
-} >"$folder/COPYRIGHT"
+cat "$top"/{plug-in/packaging/copyright,solver/sight/Apache-2.0.txt} >"$folder/COPYRIGHT"

@@ -12,6 +12,7 @@ typedef struct {
     float roundness;       /* the share of rays that leave the spot where a disc's edge would be */
     float lightness, open; /* at the rays' ends */
     float warmth;          /* how yellow the glow is */
+    float crowding;        /* the share of rays that go on to meet something else bright */
 } Surround;
 
 static StirryPoint on_ray(StirryPoint centre, int ray, float distance)
@@ -51,6 +52,12 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
             stirry_max(stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f)),
                        stirry_grid_at(open, on_ray(centre, ray, 1.5f * core + reach + 0.02f)));
 
+        float brightest = 0;
+        for (int step = 0; step < RAY_STEPS; step++)
+            brightest = stirry_max(
+                brightest, stirry_grid_at(lightness, on_ray(centre, ray,
+                                                            core + reach + 0.006f * (float)step)));
+        around.crowding += brightest > stirry_max(last + 0.12f, 0.45f) ? share : 0;
         around.warmth +=
             share * stirry_grid_at(study->middle.b, on_ray(centre, ray, core + reach / 4));
     }
@@ -77,8 +84,11 @@ static gboolean glows(const Surround *around, float core, float level, gboolean 
                                    (around->warmth > 0.015f || around->lightness < 0.52f);
         const gboolean amber = level > 0.7f && around->warmth > 0.05f && around->fading > 0.88f &&
                                around->lightness < 0.42f;
-        return (burnt_out || amber) && around->abruptness < 0.5f && around->roundness > 0.5f &&
-               around->lightness < 0.6f + 6 * core;
+        /* A point among other points is a window or a lit eave, and rings would bury them. */
+        const gboolean stands_out =
+            core > 0.007f || (around->crowding < 0.06f && around->fading > 0.92f);
+        return (burnt_out || amber) && stands_out && around->abruptness < 0.5f &&
+               around->roundness > 0.5f && around->lightness < 0.6f + 6 * core;
     }
     return core > 0.012f && around->abruptness < 0.44f && around->roundness > 0.7f &&
            around->open > 0.25f && around->lightness > 0.62f && (level > 0.95f || core > 0.05f) &&

@@ -49,12 +49,12 @@ static inline void look_at(const StirryGuide *guide, const StirryDip *dip, Dips 
 static inline StirryLab heighten(const Taste *taste, StirryLab colour, const Place *place)
 {
     const float boost = taste->boost;
-    const float bold = boost * (1 - 0.55f * place->tender), l = colour.l;
+    const float bold = boost * (1 - 0.65f * place->tender), l = colour.l;
     const float chroma = stirry_length(colour.a, colour.b);
     const float blue = stirry_ramp(-colour.b / (chroma + 0.01f), 0, 0.7f),
                 sky = blue * (0.75f + 0.25f * place->free);
     const float gloom = stirry_ramp(place->key, 0.62f, 0.28f) * (1 - 0.4f * sky) *
-                        (1 - 0.3f * place->free * (1 - blue));
+                        (1 - 0.3f * place->free * (1 - blue)) * (1 - 0.8f * place->tender);
     const float dark = stirry_ramp(l, 0.4f, 0.05f) * (1 - 0.75f * place->tender),
                 middle = 4 * l * (1 - l);
     /* A dark yellow is mud, where a dark blue is still blue. */

@@ -1,6 +1,7 @@
 #include "solver/paint/study.h"
 
-#include "solver/paint/faces.h"
+#include "solver/paint/patches.h"
+#include "solver/sight/people.h"
 
 /* From 0 to 1: high in the picture, and blue or pale. */
 static float sky_likeness(StirryLab colour, float share_of_height)
@@ -52,49 +53,91 @@ static void measure_detail(StirryStudy *study, const StirryJob *job)
                                           stirry_ramp(study->faintness, 1.6f, 1.1f);
 }
 
-static float body_likelihood(const StirryFace *face, StirryPoint at)
+/* Skin keeps its hue and its saturation from light into shade. */
+static float complexion_likeness(StirryLab colour, StirryLab complexion)
 {
-    const float aside = fabsf(at.x - face->centre.x) / face->size,
-                below = (at.y - face->centre.y) / face->size;
-    return stirry_ramp(aside, 2.2f, 1.5f) * stirry_ramp(below, 0.3f, 1.2f) *
-           stirry_ramp(below, 13, 11);
+    const float scale = (complexion.l + 0.1f) / (colour.l + 0.1f);
+    const float apart = stirry_length(
+        stirry_length(colour.a * scale - complexion.a, colour.b * scale - complexion.b),
+        0.08f * (colour.l - complexion.l));
+    return stirry_ramp(apart, 0.07f, 0.04f) * stirry_ramp(colour.l, 0.14f, 0.24f);
+}
+
+static StirryLab complexion_of(const StirryStudy *study, const StirryFace *face)
+{
+    StirryLab mean = {0};
+    float total = 1e-6f;
+    for (int i = 0; i < stirry_grid_count(study->skin); i++)
+        if (stirry_face_depth(face, stirry_grid_centre_of(study->skin, i)) < 0.7f) {
+            const float weight = study->skin->values[i] + 0.05f;
+            total += weight;
+            mean = stirry_lab_mix(mean, stirry_colours_get(&study->coarse, i), weight / total);
+        }
+    return mean;
 }
 
 /* A small face needs every care; a large one has room for bold strokes between its features. */
-static void mark_face(const StirryStudy *study, const StirryFace *face)
+static void mark_face(const StirryStudy *study, const StirryFace *face, const StirryGrid *people)
 {
-    const float care = stirry_mix(0.94f, 0.72f, stirry_ramp(face->size, 0.14f, 0.4f));
-    const StirryLab complexion = stirry_colours_near(&study->coarse, face->centre);
-    for (int i = 0; i < stirry_grid_count(study->figure); i++) {
-        const StirryPoint at = stirry_grid_centre_of(study->figure, i);
-        const float depth = stirry_face_depth(face, at);
-        const StirryLab colour = stirry_colours_get(&study->coarse, i);
-        const float alike = stirry_ramp(stirry_lab_distance(colour, complexion), 0.25f, 0.12f) *
-                            study->skin->values[i];
+    const float care = stirry_mix(0.94f, 0.58f, stirry_ramp(face->size, 0.1f, 0.45f));
+    const StirryLab complexion = complexion_of(study, face);
+    for (int i = 0; i < stirry_grid_count(people); i++) {
+        const float depth = stirry_face_depth(face, stirry_grid_centre_of(people, i));
+        const float person = people->values[i], head = stirry_ramp(depth, 1.1f, 0.85f);
+        const float bare = complexion_likeness(stirry_colours_get(&study->coarse, i), complexion) *
+                           stirry_max(study->skin->values[i], stirry_ramp(depth, 2, 1.5f));
+        const float hair = 0.55f * stirry_ramp(depth, 1.9f, 1.3f);
         const float tender =
-            stirry_max(stirry_ramp(depth, 1.1f, 0.85f),
-                       0.85f * alike *
-                           stirry_max(stirry_ramp(depth, 1.7f, 1.3f),
-                                      body_likelihood(face, at) * stirry_ramp(depth, 7, 4)));
+            stirry_max(head, person * stirry_max(hair, 0.85f * bare * stirry_ramp(depth, 9, 5)));
         study->tender->values[i] = stirry_max(study->tender->values[i], care * tender);
-        study->figure->values[i] =
-            stirry_max(study->figure->values[i],
-                       stirry_max(stirry_ramp(depth, 1.15f, 0.95f),
-                                  0.4f * stirry_max(body_likelihood(face, at),
-                                                    stirry_ramp(depth, 1.7f, 1.4f))));
+        study->figure->values[i] = stirry_max(study->figure->values[i], head);
     }
 }
 
-static void mark_faces(StirryStudy *study, const StirryJob *job)
+/* A figure with no face may be a pet, someone's back, or only a cup. A head would be at its top. */
+static void mark_creature(const StirryStudy *study, const StirryPatch *figure, int cell,
+                          float inside)
 {
-    g_autoptr(GArray) faces = stirry_find_faces(study->fine.l, study->extent, job);
-    study->figure = stirry_grid_new_like(study->skin);
-    study->tender = stirry_grid_new_like(study->skin);
-    for (guint i = 0; i < faces->len; i++)
-        mark_face(study, &g_array_index(faces, StirryFace, i));
+    const float sure = inside * stirry_ramp(figure->weight, 0.8f, 0.92f);
+    const float size = sqrtf((float)figure->cells) / STIRRY_COARSE_CELLS;
+    const float height = (figure->centre.y - stirry_grid_centre_of(study->figure, cell).y) / size;
+    study->figure->values[cell] = 0.45f * sure;
+    study->tender->values[cell] =
+        0.7f * sure * stirry_ramp(height, 0, 0.25f) * stirry_ramp(size, 0.9f, 0.5f);
 }
 
-/* An island of the colour of skin or fur may be a face in profile, a hand or a pet. Among other
+static void mark_figures(StirryStudy *study, const StirryJob *job)
+{
+    g_autoptr(StirryGrid) found = stirry_find_figures(&study->fine, study->extent, job);
+    g_autoptr(GArray) faces = stirry_find_faces(&study->fine, found, study->extent, job);
+    g_autoptr(StirryGrid) sureness = stirry_grid_resized(found, study->skin, job);
+    g_auto(StirryPatches) figures = stirry_patches_find(sureness, 0.5f, sureness);
+    g_autofree gboolean *has_face = g_new0(gboolean, figures.patches->len + 1);
+    for (guint i = 0; i < faces->len; i++) {
+        const StirryPoint centre = g_array_index(faces, StirryFace, i).centre;
+        has_face[figures.of_cell[stirry_grid_index(sureness, centre)] + 1] = TRUE;
+    }
+
+    g_autoptr(StirryGrid) people = stirry_grid_new_like(sureness);
+    study->figure = stirry_grid_new_like(sureness);
+    study->tender = stirry_grid_new_like(sureness);
+    for (int i = 0; i < stirry_grid_count(sureness); i++) {
+        const int figure = figures.of_cell[i];
+        if (figure < 0)
+            continue;
+        const float inside = stirry_ramp(sureness->values[i], 0.5f, 0.9f);
+        if (has_face[figure + 1]) {
+            people->values[i] = inside;
+            study->figure->values[i] = 0.6f * inside;
+        } else {
+            mark_creature(study, &g_array_index(figures.patches, StirryPatch, figure), i, inside);
+        }
+    }
+    for (guint i = 0; i < faces->len; i++)
+        mark_face(study, &g_array_index(faces, StirryFace, i), people);
+}
+
+/* An island of the colour of skin or fur may be a hand, or a face too small to find. Among other
  * warm colours it is more likely earth or stone. */
 static StirryGrid *find_keen(const StirryStudy *study, const StirryJob *job)
 {
@@ -127,7 +170,7 @@ StirryStudy *stirry_study_new(const StirryPicture *picture, const StirryObstacle
     study->covered = obstacles ? stirry_obstacles_coverage(obstacles, coarse) : NULL;
 
     measure_detail(study, job);
-    mark_faces(study, job);
+    mark_figures(study, job);
     study->keen = find_keen(study, job);
     return study;
 }

@@ -14,9 +14,9 @@ typedef struct {
     StirryGrid *busy;    /* the energy of the detail; that of clouds counts for less */
     StirryGrid *line;    /* the energy of long edges, however faint */
     StirryGrid *skin;    /* 0 to 1, by colour alone */
-    StirryGrid *figure;  /* 1 on a face, and 0.4 where its hair and body should be */
-    StirryGrid *tender;  /* 0 to 1: how gently a face, and the skin below it, are to be painted */
-    StirryGrid *keen;    /* 0 to 1: the same, and less for what may be a face, a hand or a pet */
+    StirryGrid *figure;  /* 1 on a face, 0.6 on its body, and up to 0.45 on a figure without one */
+    StirryGrid *tender;  /* 0 to 1: how gently a face, its hair and bare skin are to be painted */
+    StirryGrid *keen;    /* 0 to 1: the same, and less for clothes, and for what may be a hand */
     StirryGrid *covered; /* the share that obstacles cover; NULL if there are none */
 } StirryStudy;
 

@@ -17,9 +17,9 @@ credits() {
     local file
     for file in usr/share/doc/stirry/copyright stirry/COPYRIGHT; do
         grep 'Aitzol Berasategi' "$file"
-        grep 'Puttemans Steven' "$file"
-        grep 'POSSIBILITY OF SUCH DAMAGE' "$file"
+        grep 'MediaPipe' "$file"
     done
+    grep 'END OF TERMS AND CONDITIONS' stirry/COPYRIGHT
 }
 
 metadata() {

@@ -1,6 +1,7 @@
 solver_tests = [
   'gestures',
   'grid',
+  'network',
   'obstacles',
   'presets',
   'settings',

@@ -1,6 +1,6 @@
 /* What the painter sees in a picture: colours, faces, lights and open space. */
-#include "solver/paint/faces.h"
 #include "solver/scene-private.h"
+#include "solver/sight/people.h"
 #include "tests/solver/scenery.h"
 
 enum { WIDTH = 900, HEIGHT = 600, FACE_SIDE = 112 };
@@ -32,24 +32,34 @@ static void finds_a_face_at_any_size_and_tilt(void)
 
     const StirryJob job = stirry_job_default(0);
     const StirryExtent extent = stirry_extent_of_pixels(WIDTH, HEIGHT);
-    static const float cases[][2] = {
-        {0.25f, 0}, {0.75f, 0}, {0.45f, 0.45f}, {0.45f, -0.45f}, {0.5f, STIRRY_PI}};
+    static const struct {
+        float size, tilt, exposure;
+    } cases[] = {
+        {0.2f, 0, 1}, {0.75f, 0, 1}, {0.45f, 0.45f, 1}, {0.45f, -0.45f, 1}, {0.45f, 0, 0.45f}};
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
-        g_autoptr(StirryGrid) grid = stirry_grid_new(extent, STIRRY_FINE_CELLS);
-        const float cosine = cosf(cases[k][1]) / cases[k][0],
-                    sine = sinf(cases[k][1]) / cases[k][0];
-        for (int i = 0; i < stirry_grid_count(grid); i++) {
-            const StirryPoint at = stirry_grid_centre_of(grid, i);
-            const float x = at.x - 0.7f, y = at.y - 0.4f;
-            grid->values[i] = stirry_grid_at(portrait, (StirryPoint){0.5f + x * cosine + y * sine,
-                                                                     0.5f + y * cosine - x * sine});
+        const StirryGrid shape = stirry_grid_shape(extent, STIRRY_MIDDLE_CELLS);
+        g_auto(StirryColours) colours = stirry_colours_new_like(&shape);
+        const float cosine = cosf(cases[k].tilt), sine = sinf(cases[k].tilt);
+        for (int i = 0; i < stirry_grid_count(&shape); i++) {
+            const StirryPoint at = stirry_grid_centre_of(&shape, i);
+            const float x = (at.x - 0.7f) / cases[k].size, y = (at.y - 0.4f) / cases[k].size;
+            const float grey =
+                cases[k].exposure *
+                stirry_grid_at(portrait, (StirryPoint){0.5f + x * cosine + y * sine,
+                                                       0.5f + y * cosine - x * sine});
+            stirry_colours_set(&colours, i,
+                               stirry_lab_from_rgb((StirryRgb){grey, 0.85f * grey, 0.75f * grey}));
         }
-        g_autoptr(GArray) faces = stirry_find_faces(grid, extent, &job);
-        g_assert_cmpuint(faces->len, ==, cases[k][1] < 1); /* upside down, it is only a pattern */
-        if (faces->len)
-            g_assert_cmpfloat(
-                stirry_face_depth(&g_array_index(faces, StirryFace, 0), (StirryPoint){0.7f, 0.4f}),
-                <, 0.3);
+        g_autoptr(StirryGrid) figures = stirry_find_figures(&colours, extent, &job);
+        g_autoptr(GArray) faces = stirry_find_faces(&colours, figures, extent, &job);
+        g_assert_cmpuint(faces->len, ==, 1);
+        const StirryFace *face = &g_array_index(faces, StirryFace, 0);
+        g_assert_cmpfloat(stirry_face_depth(face, (StirryPoint){0.7f, 0.4f}), <, 0.35);
+        if (cases[k].size > 0.4f) {
+            g_assert_cmpfloat_with_epsilon(face->right.y, sine, 0.2);
+            g_assert_cmpfloat(stirry_grid_at(figures, face->centre), >, 0.9);
+            g_assert_cmpfloat(stirry_grid_at(figures, (StirryPoint){0.1f, 0.1f}), <, 0.1);
+        }
     }
 }
 
@@ -84,6 +94,16 @@ static StirryRgb moon_and_star(float x, float y)
     return (StirryRgb){day.r / 5 + light, day.g / 5 + light, day.b / 5 + light};
 }
 
+/* A block of lit windows at night, and one lamp apart from it. */
+static StirryRgb windows_and_lamp(float x, float y)
+{
+    const gboolean in_block = x > 0.1f && x < 0.4f && y > 0.6f && y < 0.9f;
+    const float away = in_block ? from_spot(fmodf(x, 0.03f), fmodf(y, 0.04f), 0.015f, 0.02f)
+                                : from_spot(x, y, 0.75f, 0.8f);
+    const float glow = 1.8f * stirry_exp(-away / 0.009f);
+    return (StirryRgb){0.05f + glow, 0.05f + 0.8f * glow, 0.08f + 0.4f * glow};
+}
+
 static StirryScene *look_at(Scenery scenery, const char *changes)
 {
     const StirryJob job = stirry_job_default(0);
@@ -113,6 +133,17 @@ static void only_lights_get_rings(void)
     check_lights(setting_sun, "", 1, 0.4f, 0.52f);
     check_lights(moon_and_star, "", 2, 0.75f, 0.2f);
     check_lights(cloud_and_glint, "", 0, 0, 0);
+    check_lights(windows_and_lamp, "", 1, 0.75f, 0.8f);
+}
+
+static void a_landscape_has_no_figure(void)
+{
+    static const Scenery sceneries[] = {scenery_landscape, setting_sun, moon_and_star};
+    for (size_t k = 0; k < G_N_ELEMENTS(sceneries); k++) {
+        g_autoptr(StirryScene) scene = look_at(sceneries[k], "");
+        for (int i = 0; i < stirry_grid_count(scene->study->figure); i++)
+            g_assert_cmpfloat(scene->study->figure->values[i], <, 0.1);
+    }
 }
 
 static void gestures_add_and_remove_lights(void)
@@ -189,6 +220,7 @@ int main(int argc, char **argv)
     g_test_add_func("/colour/a-custom-palette-is-all-that-is-used",
                     a_custom_palette_is_all_that_is_used);
     g_test_add_func("/faces/found-at-any-size-and-tilt", finds_a_face_at_any_size_and_tilt);
+    g_test_add_func("/faces/a-landscape-has-no-figure", a_landscape_has_no_figure);
     g_test_add_func("/lights/only-lights-get-rings", only_lights_get_rings);
     g_test_add_func("/lights/gestures-add-and-remove-them", gestures_add_and_remove_lights);
     g_test_add_func("/lights/rings-pass-behind-the-horizon", rings_pass_behind_the_horizon);
