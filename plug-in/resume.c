@@ -38,7 +38,7 @@ static StirrySource *source_of(GimpLayer *layer, const StirryRecipe *recipe, con
 }
 
 /* `source` is NULL if `error` says why there is none. */
-static int ask(const char *title, const StirrySource *source, const GError *error)
+static int ask(const char *title, const StirrySource *source, int likely, const GError *error)
 {
     GtkWidget *dialog = gtk_message_dialog_new(
         NULL, 0, source ? GTK_MESSAGE_QUESTION : GTK_MESSAGE_WARNING, GTK_BUTTONS_NONE, "%s",
@@ -51,13 +51,14 @@ static int ask(const char *title, const StirrySource *source, const GError *erro
         gtk_message_dialog_format_secondary_text(
             GTK_MESSAGE_DIALOG(dialog),
             _("Stirry made it from “%s”, and remembers its settings, gestures and obstacles. Going "
-              "on from there loses no sharpness. The new version is added above this one."),
+              "on from there loses no sharpness. Starting afresh takes this layer as it looks now, "
+              "brush strokes and all. Either way, the result is added above it."),
             name);
         gtk_dialog_add_button(GTK_DIALOG(dialog), _("_Go On Editing"), RESPONSE_RESUME);
     } else {
         gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", error->message);
     }
-    gtk_dialog_set_default_response(GTK_DIALOG(dialog), source ? RESPONSE_RESUME : RESPONSE_AFRESH);
+    gtk_dialog_set_default_response(GTK_DIALOG(dialog), likely);
     g_autofree char *heading = g_strdup_printf(_("%s: Edit Again"), title);
     gtk_window_set_title(GTK_WINDOW(dialog), heading);
     gtk_container_set_border_width(GTK_CONTAINER(dialog), 8);
@@ -68,8 +69,9 @@ static int ask(const char *title, const StirrySource *source, const GError *erro
     return response;
 }
 
-gboolean stirry_offer_to_resume(GimpLayer *layer, const char *title, StirrySource **source,
-                                StirrySettings **settings, const StirryJob *job)
+gboolean stirry_offer_to_resume(GimpLayer *layer, StirryFilter filter, const char *title,
+                                StirrySource **source, StirrySettings **settings,
+                                const StirryJob *job)
 {
     GimpParasite *parasite = gimp_item_get_parasite(GIMP_ITEM(layer), STIRRY_RECIPE_PARASITE);
     if (!parasite)
@@ -78,7 +80,10 @@ gboolean stirry_offer_to_resume(GimpLayer *layer, const char *title, StirrySourc
     g_autoptr(StirryRecipe) recipe = stirry_recipe_read(parasite->data, parasite->size, &error);
     gimp_parasite_free(parasite);
     g_autoptr(StirrySource) origin = recipe ? source_of(layer, recipe, job, &error) : NULL;
-    const int response = ask(title, origin, error);
+    /* Who stirs a Van Gogh painting expects its strokes to move, not its swirls to run on. */
+    const gboolean afresh =
+        !origin || (filter == STIRRY_FILTER_STIR && recipe->settings->flow == STIRRY_FLOW_SWIRLS);
+    const int response = ask(title, origin, afresh ? RESPONSE_AFRESH : RESPONSE_RESUME, error);
     if (recipe && response == RESPONSE_RESUME) {
         *source = g_steal_pointer(&origin);
         stirry_settings_free(*settings);

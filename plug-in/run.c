@@ -100,7 +100,7 @@ static GimpLayer *run_with_dialog(StirryFilter filter, GimpLayer *layer, StirryS
     gimp_ui_init("stirry");
     g_autoptr(StirrySource) source = NULL;
     StirryJob job = job_for(&reading);
-    if (!stirry_offer_to_resume(layer, _(titles[filter]), &source, settings, &job))
+    if (!stirry_offer_to_resume(layer, filter, _(titles[filter]), &source, settings, &job))
         return NULL;
     const gboolean resumed = source != NULL;
     if (!resumed && !(source = read_source(layer, error)))

@@ -6,6 +6,8 @@
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
 
+enum { LOOP_FRAMES = 24 }; /* about a second */
+
 typedef struct {
     StirryControls *controls;
     const StirrySetting *setting;
@@ -91,6 +93,8 @@ static void take_value(Control *control)
         g_autofree char *pigments = stirry_palette_row_pigments(self->palette_chooser);
         stirry_settings_set_text(self->settings, "pigments", pigments, NULL);
     }
+    if (self->settings->loop && !before->loop && self->settings->frames == 1)
+        self->settings->frames = LOOP_FRAMES;
     refresh(self, control);
     self->changed(self->owner, setting);
 }
@@ -152,6 +156,15 @@ static GtkWidget *combo_control(StirryControls *self, const StirrySetting *setti
                                connect_control(self, setting, combo, "changed", 0));
 }
 
+/* The only text that is typed is colours. */
+static GtkWidget *colour_control(StirryControls *self, const StirrySetting *setting)
+{
+    GtkWidget *entry = gtk_entry_new();
+    gtk_entry_set_placeholder_text(GTK_ENTRY(entry), "#rrggbb");
+    return stirry_labelled_new(_(setting->label),
+                               connect_control(self, setting, entry, "changed", 0));
+}
+
 static GtkWidget *control_new(StirryControls *self, const StirrySetting *setting)
 {
     switch (setting->type) {
@@ -162,8 +175,7 @@ static GtkWidget *control_new(StirryControls *self, const StirrySetting *setting
         return (setting->group == STIRRY_GROUP_SELECTION ? radio_control : combo_control)(self,
                                                                                           setting);
     case STIRRY_SETTING_TEXT:
-        return stirry_labelled_new(_(setting->label),
-                                   connect_control(self, setting, gtk_entry_new(), "changed", 0));
+        return colour_control(self, setting);
     default:
         return number_control(self, setting);
     }
@@ -222,13 +234,13 @@ void stirry_controls_add_selection(StirryControls *controls, GtkWidget *panel,
 }
 
 /* Adds an expander to `panel`, and returns the box in it. */
-static GtkWidget *add_folded(GtkWidget *panel, const char *label, int spacing)
+static GtkWidget *add_folded(GtkWidget *panel, const char *label)
 {
     GtkWidget *expander = gtk_expander_new_with_mnemonic(label);
     gimp_label_set_attributes(GTK_LABEL(gtk_expander_get_label_widget(GTK_EXPANDER(expander))),
                               PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, spacing);
-    gtk_widget_set_margin_top(box, spacing);
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, STIRRY_SPACING);
+    gtk_widget_set_margin_top(box, STIRRY_SPACING);
     gtk_container_add(GTK_CONTAINER(expander), box);
     gtk_container_add(GTK_CONTAINER(panel), expander);
     return box;
@@ -236,13 +248,12 @@ static GtkWidget *add_folded(GtkWidget *panel, const char *label, int spacing)
 
 void stirry_controls_add_advanced(StirryControls *controls, GtkWidget *panel)
 {
-    GtkWidget *box = add_folded(panel, _("_Advanced"), STIRRY_SECTION_SPACING);
+    GtkWidget *box = add_folded(panel, _("_Advanced"));
+    gtk_widget_set_margin_start(box, STIRRY_SECTION_SPACING);
     for (StirryGroup group = 0; group < STIRRY_GROUPS; group++) {
-        const char *label = _(stirry_group_labels[group]);
-        GtkWidget *section = group < STIRRY_GROUP_DYES ? stirry_section_add(box, label)
-                                                       : add_folded(box, label, STIRRY_SPACING);
+        GtkWidget *section = add_folded(box, _(stirry_group_labels[group]));
         if (!add_settings(controls, section, group, FALSE))
-            gtk_widget_destroy(section);
+            gtk_widget_destroy(gtk_widget_get_parent(section));
     }
 }
 

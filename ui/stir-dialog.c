@@ -88,8 +88,7 @@ static void tool_toggled(GtkToggleButton *button, Dialog *self)
     stirry_dye_options_show(&self->dye_options, self->tool);
     gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->strength), self->strengths[self->tool]);
     brush_changed(self);
-    g_autofree char *hint =
-        g_strconcat(_(entry->hint), "  ", _("Shift-click: a line.  [ ]: size.  Space: pan."), NULL);
+    g_autofree char *hint = g_strconcat(_(entry->hint), "  ", _("[ ]: size.  Space: pan."), NULL);
     stirry_window_set_hint(self->window, hint);
 }
 

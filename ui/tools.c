@@ -8,7 +8,8 @@ const StirryToolEntry stirry_tool_entries[] = {
      N_("Drag through the paint. It keeps swirling after you let go."),
      "M2 20C9 20 8 5 16 5C23 5 23 15 17 15C13 15 13 10 16.5 10M2 14C6 14 6 9 8 6M10 20.5"
      "C14 20.5 19 21 22 18.5"},
-    {STIRRY_TOOL_PUSH, N_("Liquify"), N_("Push"), "w", N_("Drag to carry the paint along."),
+    {STIRRY_TOOL_PUSH, N_("Liquify"), N_("Push"), "w",
+     N_("Drag to carry the paint along. Shift-click draws a line."),
      "M12 2C12 7 21 7 21 12S12 17 12 22M2 12H15M11.5 8.5L15 12L11.5 15.5"},
     {STIRRY_TOOL_PUSH_LEFT, NULL, N_("Push left"), "o",
      N_("Drag to move the paint to the left of your path; with Alt, to the right."),
@@ -90,6 +91,12 @@ GtkWidget *stirry_tool_button_new(const StirryToolEntry *entry, GtkWidget *sibli
     gtk_toggle_button_set_mode(GTK_TOGGLE_BUTTON(button), FALSE);
     gtk_button_set_relief(GTK_BUTTON(button), GTK_RELIEF_NONE);
     gtk_widget_set_focus_on_click(button, FALSE);
+    /* So that every tool shows on a screen 768 pixels high. */
+    g_autoptr(GtkCssProvider) compact = gtk_css_provider_new();
+    gtk_css_provider_load_from_data(
+        compact, "* { padding-top: 1px; padding-bottom: 1px; min-height: 0; }", -1, NULL);
+    gtk_style_context_add_provider(gtk_widget_get_style_context(button),
+                                   GTK_STYLE_PROVIDER(compact), GTK_STYLE_PROVIDER_PRIORITY_USER);
     gtk_widget_set_tooltip_text(button, _(entry->label));
 
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8), *icon = gtk_image_new();

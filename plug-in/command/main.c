@@ -190,7 +190,8 @@ static gboolean prepare_output(Batch *batch, GError **error)
     turn_to(batch, output);
     const gboolean named_folder =
         G_IS_DIR_SEPARATOR(output[strlen(output) - 1]) || g_file_test(output, G_FILE_TEST_IS_DIR);
-    batch->to_folder = named_folder || request->inputs->len > 1 || request->format;
+    batch->to_folder =
+        named_folder || request->inputs->len > 1 || request->from_folder || request->format;
     if (!batch->to_folder)
         return stirry_codec_for(output, error) != NULL;
     if (!named_folder && stirry_codec_for(output, NULL))

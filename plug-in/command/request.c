@@ -94,8 +94,32 @@ static gboolean apply_preset(StirryRequest *request, GError **error)
     return preset != NULL;
 }
 
+static int by_path(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static gboolean take_folder(StirryRequest *request, const char *path, GError **error)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return FALSE;
+    GPtrArray *pictures = g_ptr_array_new();
+    for (const char *name; (name = g_dir_read_name(folder));)
+        if (name[0] != '.' && stirry_codec_for(name, NULL))
+            g_ptr_array_add(pictures, g_build_filename(path, name, NULL));
+    const guint count = pictures->len;
+    g_ptr_array_sort(pictures, by_path);
+    g_ptr_array_extend_and_steal(request->inputs, pictures);
+    request->from_folder = TRUE;
+    g_autofree char *shown = g_filename_display_name(path);
+    return count || refuse(error, _("The folder “%s” has no PNG, JPEG or TIFF pictures"), shown);
+}
+
 static gboolean take_word(StirryRequest *request, const char *word, GError **error)
 {
+    if (g_file_test(word, G_FILE_TEST_IS_DIR))
+        return take_folder(request, word, error);
     const size_t length = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
     if (word[length] != '=' || g_file_test(word, G_FILE_TEST_EXISTS)) {
         g_ptr_array_add(request->inputs, g_strdup(word));

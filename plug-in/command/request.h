@@ -4,7 +4,8 @@
 #include "solver/settings.h"
 
 typedef struct {
-    GPtrArray *inputs; /* of paths */
+    GPtrArray *inputs;    /* of paths */
+    gboolean from_folder; /* some of them were found in one */
     char *output, *mask, *preset, *gestures;
     char *format; /* the ending of the files written to a folder, or NULL for each input's own */
     char *frame_range;

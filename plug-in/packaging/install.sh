@@ -82,7 +82,7 @@ remove_all() {
     for path in "${paths[@]}"; do
         [[ -e $path || -L $path ]] || continue
         rm -r "$path"
-        echo "$path"
+        echo "removed $path"
         # Empty folders go too, but for those in a profile that GIMP itself has made.
         [[ -e ${path%/*/*}/pluginrc ]] || remove_empty_parents "$path"
     done

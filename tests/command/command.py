@@ -329,6 +329,23 @@ def recipe(heading):
                    env=dict(os.environ, PATH=path, HOSTS="2/:", PARALLEL_HOME=os.getcwd()))
 
 
+def test_a_folder_stands_for_its_pictures():
+    os.makedirs("photos/older")
+    assert "photos” has no PNG, JPEG or TIFF" in run("photos", "-o", "painted").stderr
+    assert not os.path.exists("painted")
+    photo("photos/a.JPG")
+    stirry("photos", "-o", "one")
+    assert list(files("one")) == ["a.JPG"]
+    for name in ["b.png", ".hidden.png", "older/c.png"]:
+        photo("photos/" + name)
+    Path("photos/notes.txt").write_text("not a picture")
+    stirry("photos", "-o", "painted")
+    assert sorted(files("painted")) == ["a.JPG", "b.png"]
+    before = Path("photos/b.png").read_bytes()
+    assert run("photos", "-o", "photos").returncode == 1
+    assert Path("photos/b.png").read_bytes() == before
+
+
 def test_parallel_jobs_paint_a_folder_as_one_does():
     os.mkdir("photos")
     sources = [photo(f"photos/{name}.jpg", "-rotate", 90 * turns)

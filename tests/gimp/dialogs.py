@@ -301,6 +301,23 @@ def test_a_reopened_layer_goes_on_from_its_source_and_obstacles():
     assert np.array_equal(pixels(accepted(SWIRL, earlier, other_filter)), first)
 
 
+def test_stirring_a_van_gogh_layer_moves_its_strokes_by_default():
+    _, source = fresh_image()
+    painting = apply(SWIRL, source)
+    strokes = pixels(painting)
+
+    def hand():
+        answer("Edit Again", "Return")
+        dialog = Dialog(STIR)
+        dialog.locate(strokes)
+        dialog.drag(*line((0.3, 0.7), (0.7, 0.7)))
+        dialog.wait_for_change(strokes)
+        dialog.key("alt+o")
+
+    settings = recorded(accepted(STIR, painting, hand))
+    assert settings["flow"] == "still" and settings["drag"] > 0
+
+
 def test_stir_saves_and_opens_gestures():
     _, source = fresh_image()
     file = FOLDER / "my gestures.txt"

@@ -92,6 +92,7 @@ def test_the_wheel_zooms_in_and_out():
         xdotool(*turn_wheel, 4)
         dialog.wait_for_change(PHOTO)
         xdotool(*turn_wheel, 5)
+        dialog.rest_pointer()
         dialog.locate(PHOTO)
         dialog.key("Escape")
 
