@@ -122,7 +122,7 @@ const StirrySetting stirry_setting_table[] = {
     {"paint-obstacles", N_("Paint the protected part too"),
      N_("Obstacles stay in place but get strokes; if off, their pixels are kept exactly"),
      BOOLEAN(paint_obstacles), IN(SELECTION, STROKES), .defaults = {TRUE, TRUE},
-     .prominent = {TRUE, TRUE}, .per_picture = TRUE},
+     .prominent = {TRUE, FALSE}, .per_picture = TRUE},
     {"brushwork", N_("Brushwork"),
      N_("How much is repainted in strokes; at 0 the picture is only marbled"),
      NUMBER(brushwork, 0, 1), IN(STROKES, STROKES), .defaults = {1, 0}, .prominent = {TRUE, TRUE}},

@@ -94,7 +94,7 @@ GtkWidget *stirry_tool_button_new(const StirryToolEntry *entry, GtkWidget *sibli
     /* So that every tool shows on a screen 768 pixels high. */
     g_autoptr(GtkCssProvider) compact = gtk_css_provider_new();
     gtk_css_provider_load_from_data(
-        compact, "* { padding-top: 1px; padding-bottom: 1px; min-height: 0; }", -1, NULL);
+        compact, "* { padding-top: 0; padding-bottom: 0; min-height: 0; }", -1, NULL);
     gtk_style_context_add_provider(gtk_widget_get_style_context(button),
                                    GTK_STYLE_PROVIDER(compact), GTK_STYLE_PROVIDER_PRIORITY_USER);
     gtk_widget_set_tooltip_text(button, _(entry->label));

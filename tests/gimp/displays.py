@@ -85,7 +85,7 @@ def test_the_wheel_zooms_in_and_out():
     _, source = new_image(PHOTO)
 
     def hand():
-        dialog = Dialog(SWIRL)
+        dialog = Dialog(STIR)
         dialog.key("ctrl+1")
         dialog.locate(PHOTO)
         turn_wheel = ["mousemove", dialog.left + 500, dialog.top + 375, "click"]
@@ -96,4 +96,4 @@ def test_the_wheel_zooms_in_and_out():
         dialog.locate(PHOTO)
         dialog.key("Escape")
 
-    assert interact(SWIRL, source, hand, flow="still", brushwork=0.0)[0] == Status.CANCEL
+    assert interact(STIR, source, hand)[0] == Status.CANCEL
