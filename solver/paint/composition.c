@@ -193,9 +193,13 @@ static void place_swirls(Composing *work)
     }
     if (most_room < stirry_min(0.42f * radius, has_sky ? 0.04f : 0.055f)) {
         g_autoptr(StirryGrid) interest = stirry_find_interest(work->study, work->job);
-        open_around(work,
-                    stirry_find_dullest_place(interest, work->study->extent, radius, work->job),
-                    radius, 1.8f, interest);
+        const StirryPoint place =
+            stirry_find_dullest_place(interest, work->study->extent, radius, work->job);
+        /* Where nothing is dull, the dullest gives way all the same, unless it is a person. */
+        const float allowance = stirry_clamp(stirry_grid_at(interest, place) - 0.6f, 0, 1.8f);
+        for (int i = 0; i < stirry_grid_count(interest); i++)
+            interest->values[i] -= allowance;
+        open_around(work, place, radius, 1.8f, interest);
         stirry_grid_free(room);
         room = room_for_eddies(work, &most_room);
     }

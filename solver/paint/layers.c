@@ -86,7 +86,7 @@ static gboolean plan_stroke(const Laying *work, StirryPoint seed, uint32_t key, 
     stroke->taper = 0.15f + 0.45f * stirry_random(key, 9);
     stroke->dryness = layer->dryness * (0.5f + stirry_random(key, 14)) * (1 - 0.4f * tender);
     stroke->thickness = layer->thickness * (0.55f + 0.9f * stirry_random(key, 15)) *
-                        (0.8f + 0.35f * seen->l + 0.45f * passage) * (1 - 0.35f * tender);
+                        (0.8f + 0.35f * seen->l + 0.45f * passage) * (1 - 0.55f * tender);
     stroke->opacity = stirry_min(2.5f * settings->brushwork, 1);
 
     memcpy(stroke->colours[0], seen, sizeof *seen); /* for the draft, until its paint is mixed */

@@ -10,9 +10,11 @@ typedef struct {
     float fall;            /* how much darker in all */
     float abruptness;      /* the share of that fall which comes in one step */
     float roundness;       /* the share of rays that leave the spot where a disc's edge would be */
+    float circularity;     /* the same, more strictly */
     float lightness, open; /* at the rays' ends */
     float warmth;          /* how yellow the glow is */
     float crowding;        /* the share of rays that go on to meet something else bright */
+    float figure;          /* the share of rays that end on a person or an animal */
 } Surround;
 
 static StirryPoint on_ray(StirryPoint centre, int ray, float distance)
@@ -20,6 +22,16 @@ static StirryPoint on_ray(StirryPoint centre, int ray, float distance)
     const float angle = (float)ray * (2 * STIRRY_PI / RAYS);
     return (StirryPoint){centre.x + distance * stirry_cos(angle),
                          centre.y + distance * stirry_sin(angle)};
+}
+
+/* Says whether the way from a spot's centre leaves it between two multiples of `edge`. */
+static gboolean leaves_between(const StirryGrid *lightness, float level, StirryPoint centre,
+                               StirryPoint edge, float inner, float outer)
+{
+    const StirryPoint inside = {centre.x + inner * edge.x, centre.y + inner * edge.y};
+    const StirryPoint outside = {centre.x + outer * edge.x, centre.y + outer * edge.y};
+    return stirry_grid_at(lightness, inside) >= level - 0.02f &&
+           stirry_grid_at(lightness, outside) < level;
 }
 
 static Surround look_around(const StirryStudy *study, const StirryGrid *open, StirryPoint centre,
@@ -42,9 +54,11 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
         }
 
         around.abruptness += share * steepest / travelled;
-        if (stirry_grid_at(lightness, on_ray(centre, ray, 0.6f * core)) >= level - 0.02f &&
-            stirry_grid_at(lightness, on_ray(centre, ray, 1.45f * core + 0.002f)) < level)
-            around.roundness += share;
+        const StirryPoint edge = on_ray((StirryPoint){0, 0}, ray, core);
+        around.roundness +=
+            leaves_between(lightness, level, centre, edge, 0.6f, 1.45f + 0.002f / core) ? share : 0;
+        around.circularity +=
+            leaves_between(lightness, level, centre, edge, 0.8f, 1.2f) ? share : 0;
         around.lightness += share * last;
         /* A strong glow is itself too steep to count as open. */
         around.open +=
@@ -52,6 +66,8 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
             stirry_max(stirry_grid_at(open, on_ray(centre, ray, core + reach + 0.02f)),
                        stirry_grid_at(open, on_ray(centre, ray, 1.5f * core + reach + 0.02f)));
 
+        around.figure +=
+            stirry_grid_at(study->figure, on_ray(centre, ray, core + reach)) > 0.15f ? share : 0;
         float brightest = 0;
         for (int step = 0; step < RAY_STEPS; step++)
             brightest = stirry_max(
@@ -99,7 +115,7 @@ static gboolean glows(const Surround *around, float core, float level, gboolean 
 static gboolean is_moon(const Surround *around, float core)
 {
     const gboolean alone = around->open > 0.96f && core < 0.03f;
-    const gboolean disc = around->open > 0.55f && around->roundness > 0.9f &&
+    const gboolean disc = around->open > 0.55f && around->circularity > 0.75f &&
                           around->abruptness > 0.5f && core > 0.025f && core < 0.2f;
     return (alone || disc) && core > 0.005f && around->lightness < 0.5f && around->fall > 0.2f;
 }
@@ -148,7 +164,8 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         const Surround around = look_around(study, open, spot->centre, core, level);
 
         const gboolean in_upper_part = spot->centre.y < 0.75f * study->extent.height;
-        if (stirry_grid_at(study->figure, spot->centre) > (night ? 0.5f : 0.2f))
+        /* It is a highlight on a figure, or a gap between its limbs. */
+        if (stirry_grid_at(study->figure, spot->centre) > 0.2f || around.figure > 0.45f)
             continue;
         if (glows(&around, core, level, night) ||
             (night && in_upper_part && is_moon(&around, core))) {

@@ -84,7 +84,7 @@ StirryGrid *stirry_find_interest(const StirryStudy *study, const StirryJob *job)
     StirryGrid *interest = stirry_grid_softened(study->skin, study->busy, 0.008f, job);
     for (int i = 0; i < stirry_grid_count(interest); i++)
         interest->values[i] =
-            1.6f * interest->values[i] + sqrtf(form.energy->values[i]) / 9 +
+            0.8f * interest->values[i] + sqrtf(form.energy->values[i]) / 9 +
             stirry_ramp(stirry_form_strength(&lie, i) / (lie.energy->values[i] + 5), 0.4f, 0.7f) +
             6 * study->figure->values[i] + (study->covered ? 4 * study->covered->values[i] : 0);
     stirry_grid_blur(interest, 0.01f, job);

@@ -51,7 +51,7 @@ StirryGrid *stirry_find_figures(const StirryColours *colours, StirryExtent exten
 
 /* What the face network says at one cell of its result: in quarters of a cell, from its centre. */
 typedef struct {
-    StirryPoint centre, size, eyes[2], nose, mouth, ears[2];
+    StirryPoint centre, size, features[4], ears[2];
 } Sighting;
 
 static StirryFace face_at(const StirryTensor *sightings, const StirryGrid *cells, int cell)
@@ -60,12 +60,17 @@ static StirryFace face_at(const StirryTensor *sightings, const StirryGrid *cells
     memcpy(&seen, stirry_tensor_cell(sightings, cell, 0), sizeof seen);
     const StirryPoint at = stirry_grid_centre_of(cells, cell);
     const StirryPoint unit = {0.25f / cells->cells_per_unit.x, 0.25f / cells->cells_per_unit.y};
-    const StirryPoint down = {unit.x * (seen.mouth.x - (seen.eyes[0].x + seen.eyes[1].x) / 2),
-                              unit.y * (seen.mouth.y - (seen.eyes[0].y + seen.eyes[1].y) / 2)};
+    StirryFace face = {.centre = {at.x + unit.x * seen.centre.x, at.y + unit.y * seen.centre.y},
+                       .size = 0.45f * (unit.x * seen.size.x + unit.y * seen.size.y)};
+    for (size_t i = 0; i < G_N_ELEMENTS(face.features); i++)
+        face.features[i] =
+            (StirryPoint){at.x + unit.x * seen.features[i].x, at.y + unit.y * seen.features[i].y};
+    const StirryPoint *eyes = face.features, mouth = face.features[3];
+    const StirryPoint down = {mouth.x - (eyes[0].x + eyes[1].x) / 2,
+                              mouth.y - (eyes[0].y + eyes[1].y) / 2};
     const float length = stirry_length(down.x, down.y) + 1e-6f;
-    return (StirryFace){{at.x + unit.x * seen.centre.x, at.y + unit.y * seen.centre.y},
-                        {down.y / length, -down.x / length},
-                        0.45f * (unit.x * seen.size.x + unit.y * seen.size.y)};
+    face.right = (StirryPoint){down.y / length, -down.x / length};
+    return face;
 }
 
 static int surest_cell(const StirryTensor *odds)

@@ -4,9 +4,10 @@
 #include "solver/paint/copy.h"
 
 typedef struct {
-    StirryPoint centre; /* near the tip of the nose */
-    StirryPoint right;  /* a unit vector, square to the way from the eyes to the mouth */
-    float size;         /* from brows to chin, in picture units */
+    StirryPoint centre;      /* near the tip of the nose */
+    StirryPoint right;       /* a unit vector, square to the way from the eyes to the mouth */
+    float size;              /* from brows to chin, in picture units */
+    StirryPoint features[4]; /* the eyes, the tip of the nose and the mouth */
 } StirryFace;
 
 /* Returns how surely each cell shows a person, from 0 to 1. Many animals count too. */

@@ -94,6 +94,15 @@ static StirryRgb moon_and_star(float x, float y)
     return (StirryRgb){day.r / 5 + light, day.g / 5 + light, day.b / 5 + light};
 }
 
+/* The sky is black but for banding of a level or two. */
+static StirryRgb cloud_at_night(float x, float y)
+{
+    const StirryRgb day = scenery_landscape(x, y);
+    const float sky = floorf(1.5f + 1.5f * stirry_noise_2d(3, 30 * x, 30 * y)) / 255 +
+                      0.8f * stirry_ramp(from_spot(x / 1.8f, y, 0.4f / 1.8f, 0.25f), 0.05f, 0.04f);
+    return y < 0.6f ? (StirryRgb){sky, sky, sky} : (StirryRgb){day.r / 5, day.g / 5, day.b / 5};
+}
+
 /* A block of lit windows at night, and one lamp apart from it. */
 static StirryRgb windows_and_lamp(float x, float y)
 {
@@ -133,6 +142,7 @@ static void only_lights_get_rings(void)
     check_lights(setting_sun, "", 1, 0.4f, 0.52f);
     check_lights(moon_and_star, "", 2, 0.75f, 0.2f);
     check_lights(cloud_and_glint, "", 0, 0, 0);
+    check_lights(cloud_at_night, "", 0, 0, 0);
     check_lights(windows_and_lamp, "", 1, 0.75f, 0.8f);
 }
 
@@ -190,6 +200,14 @@ static void the_sky_flows_and_the_ground_holds(void)
     g_assert_cmpfloat(furthest_moved(loose, 0.66f, 1), >, 0.03);
 }
 
+static void a_black_sky_flows(void)
+{
+    g_autoptr(StirryScene) scene = look_at(cloud_at_night, "");
+    for (int i = 1; i < 10; i++)
+        g_assert_cmpfloat(stirry_grid_at(scene->guide->free, place(scene, 0.1f * (float)i, 0.05f)),
+                          >, 0.9);
+}
+
 static void a_picture_without_a_sky_gets_a_swirl(void)
 {
     g_autoptr(StirryScene) scene = look_at(all_ground, "");
@@ -226,6 +244,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lights/rings-pass-behind-the-horizon", rings_pass_behind_the_horizon);
     g_test_add_func("/swirls/the-sky-flows-and-the-ground-holds",
                     the_sky_flows_and_the_ground_holds);
+    g_test_add_func("/swirls/a-black-sky-flows", a_black_sky_flows);
     g_test_add_func("/swirls/a-picture-without-a-sky-gets-one",
                     a_picture_without_a_sky_gets_a_swirl);
     return g_test_run();
