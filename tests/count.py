@@ -9,8 +9,9 @@ def main(reports: list[str]) -> None:
     outcomes = [{child.tag for child in case} for case in cases]
     failed = sum(bool(tags & {"failure", "error"}) for tags in outcomes)
     skipped = sum("skipped" in tags for tags in outcomes)
-    line = f"{len(cases) - failed - skipped} passed, {failed} failed"
-    print(line + (f", {skipped} skipped" if skipped else ""))
+    if skipped:
+        print(f"{skipped} skipped")
+    print(f"{len(cases) - failed - skipped} passed, {failed} failed")
 
 
 main(sys.argv[1:])
