@@ -3,7 +3,8 @@
 enum {
     DAMAGE_MARGIN = 3, /* for the resampler's reach, and an obstacle's outline */
     MOST_BACKLOG = 4,
-    DRAFT_PIXELS_A_THREAD = 750000, /* about what it draws in a sixtieth of a second */
+    DRAFT_US = 7000,              /* of a frame; the fluid and the screen need the rest */
+    FEWEST_DRAFT_PIXELS = 250000, /* below this, the frames slow down instead */
     PROGRESS_DELAY_US = 200000,
     PROGRESS_INTERVAL_US = 40000,
 };
@@ -30,6 +31,7 @@ struct StirryPreview {
     gboolean result_stale, original_stale;
     gboolean result_reduced; /* so it cannot be patched */
     StirryRect damage;       /* in the view's pixels */
+    double draft_cost;       /* microseconds a pixel, of late */
     gint64 next_progress;    /* 0 while no long work is under way */
 };
 
@@ -116,11 +118,12 @@ static gboolean draw_original(StirryPreview *self)
     return rendering != NULL;
 }
 
-/* Returns the same part of the picture in no more than about this many pixels. */
+/* Returns the same part of the picture in about this many pixels, or as it is. The scale moves in
+ * steps, since a new one at every frame would shimmer. */
 static StirryView reduced(StirryView view, double pixels)
 {
     const StirryRect rect = view.rect;
-    const double ratio = sqrt(pixels / ((double)rect.width * rect.height));
+    const double ratio = MAX(round(8 * sqrt(pixels / ((double)rect.width * rect.height))), 1) / 8;
     if (ratio >= 1)
         return view;
     const int left = (int)(rect.x * ratio), top = (int)(rect.y * ratio);
@@ -137,14 +140,22 @@ static gboolean draw_result(StirryPreview *self)
     StirryView view = self->granted.view;
     const gboolean patch =
         !self->result_stale && !self->result_reduced && !same_rect(view.rect, self->damage);
+    const gboolean hurried =
+        self->quality == STIRRY_QUALITY_DRAFT && same_rect(view.rect, self->damage);
     if (patch)
         view.rect = self->damage;
-    else if (self->quality == STIRRY_QUALITY_DRAFT && same_rect(view.rect, self->damage))
-        view = reduced(view, (double)DRAFT_PIXELS_A_THREAD * job.threads);
+    else if (hurried)
+        view = reduced(view, MAX(DRAFT_US / (self->draft_cost + 1e-6), FEWEST_DRAFT_PIXELS));
+    const gint64 start = g_get_monotonic_time();
     StirryRendering *rendering = stirry_rendering_new(self->scene, view, self->quality,
                                                       stirry_preview_colouring(self), &job);
     if (!rendering)
         return FALSE;
+    if (hurried) {
+        const double cost =
+            (double)(g_get_monotonic_time() - start) / view.rect.width / view.rect.height;
+        self->draft_cost += (cost - self->draft_cost) / 8;
+    }
     if (self->granted.obstacles)
         stirry_rendering_mark_obstacles(rendering, self->hooks.hold, self->owner, self->hooks.tint,
                                         &job);
