@@ -145,7 +145,7 @@ static gboolean draw_result(StirryPreview *self)
     if (patch)
         view.rect = self->damage;
     else if (hurried)
-        view = reduced(view, MAX(DRAFT_US / (self->draft_cost + 1e-6), FEWEST_DRAFT_PIXELS));
+        view = reduced(view, MAX(DRAFT_US / self->draft_cost, FEWEST_DRAFT_PIXELS));
     const gint64 start = g_get_monotonic_time();
     StirryRendering *rendering = stirry_rendering_new(self->scene, view, self->quality,
                                                       stirry_preview_colouring(self), &job);
@@ -153,7 +153,7 @@ static gboolean draw_result(StirryPreview *self)
         return FALSE;
     if (hurried) {
         const double cost =
-            (double)(g_get_monotonic_time() - start) / view.rect.width / view.rect.height;
+            (double)(g_get_monotonic_time() - start + 1) / view.rect.width / view.rect.height;
         self->draft_cost += (cost - self->draft_cost) / 8;
     }
     if (self->granted.obstacles)
@@ -245,7 +245,8 @@ StirryPreview *stirry_preview_new(const StirrySubject *subject, StirryPreviewHoo
                                   void *owner)
 {
     StirryPreview *self = g_new(StirryPreview, 1);
-    *self = (StirryPreview){*subject, hooks, owner, .wish.obstacles = TRUE};
+    *self = (StirryPreview){*subject, hooks, owner, .wish.obstacles = TRUE,
+                            .draft_cost = (double)DRAFT_US / FEWEST_DRAFT_PIXELS};
     self->canvas = g_object_ref_sink(stirry_canvas_new(subject->picture));
     StirryJob job = stirry_job_default(subject->threads);
     job.progress = report_progress;
