@@ -330,7 +330,7 @@ StirryGuide *stirry_guide_new(const StirryStudy *study, const StirryObstacles *s
         take_dyed_colours(guide, picture, motion, job);
     read_forms(&work, job);
     work.wave = make_waves(&work, middle, job);
-    guide->halo = stirry_lights_halo(guide->lights, guide->soft.l);
+    guide->halo = stirry_lights_halo(guide->lights, guide->soft.l, study->figure);
     if (guide->lights->len)
         stirry_grid_blur(guide->halo, 0.003f, job);
     guide->broad = (StirryAxes){stirry_grid_new_like(middle), stirry_grid_new_like(middle)};

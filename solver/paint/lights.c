@@ -80,12 +80,16 @@ static Surround look_around(const StirryStudy *study, const StirryGrid *open, St
     return around;
 }
 
-static float dark_share(const StirryGrid *lightness)
+/* Of the surroundings: a dark suit does not make it night. */
+static float dark_share(const StirryStudy *study)
 {
-    int dark = 0;
-    for (int i = 0; i < stirry_grid_count(lightness); i++)
-        dark += lightness->values[i] < 0.47f;
-    return (float)dark / (float)stirry_grid_count(lightness);
+    float dark = 0, all = 1;
+    for (int i = 0; i < stirry_grid_count(study->figure); i++)
+        if (study->figure->values[i] < 0.2f) {
+            dark += study->coarse.l->values[i] < 0.47f ? 1 : 0;
+            all++;
+        }
+    return dark / all;
 }
 
 /* The sun and lamps burn out and glow: they fade slowly in every direction. Snow and glints end
@@ -98,8 +102,8 @@ static gboolean glows(const Surround *around, float core, float level, gboolean 
         const gboolean burnt_out = level > 0.9f && around->fading > 0.88f &&
                                    around->abruptness < 0.38f &&
                                    (around->warmth > 0.015f || around->lightness < 0.52f);
-        const gboolean amber = level > 0.7f && around->warmth > 0.05f && around->fading > 0.88f &&
-                               around->lightness < 0.42f;
+        const gboolean amber = level > 0.7f && core > 0.002f && around->warmth > 0.05f &&
+                               around->fading > 0.88f && around->lightness < 0.42f;
         /* A point among other points is a window or a lit eave, and rings would bury them. */
         const gboolean stands_out =
             core > 0.007f || (around->crowding < 0.06f && around->fading > 0.92f);
@@ -117,7 +121,8 @@ static gboolean is_moon(const Surround *around, float core)
     const gboolean alone = around->open > 0.96f && core < 0.03f;
     const gboolean disc = around->open > 0.55f && around->circularity > 0.75f &&
                           around->abruptness > 0.5f && core > 0.025f && core < 0.2f;
-    return (alone || disc) && core > 0.005f && around->lightness < 0.5f && around->fall > 0.2f;
+    return (alone || disc) && around->figure < 0.25f && core > 0.005f && around->lightness < 0.5f &&
+           around->fall > 0.2f;
 }
 
 /* A star is a point in a dark, open sky, and one of many. The brightest in each part gets rings. */
@@ -164,8 +169,9 @@ static void add_spots(const StirryStudy *study, const StirryGrid *open, float le
         const Surround around = look_around(study, open, spot->centre, core, level);
 
         const gboolean in_upper_part = spot->centre.y < 0.75f * study->extent.height;
-        /* It is a highlight on a figure, or a gap between its limbs. */
-        if (stirry_grid_at(study->figure, spot->centre) > 0.2f || around.figure > 0.45f)
+        /* A highlight on a figure, a gap between its limbs, or a scrap cut off by the frame. */
+        if (stirry_grid_at(study->figure, spot->centre) > 0.2f || around.figure > 0.45f ||
+            stirry_extent_depth(study->extent, spot->centre) < 0.008f)
             continue;
         if (glows(&around, core, level, night) ||
             (night && in_upper_part && is_moon(&around, core))) {
@@ -185,7 +191,7 @@ static int larger_first(const void *a, const void *b)
 
 GArray *stirry_find_lights(const StirryStudy *study, const StirryGrid *open)
 {
-    const gboolean night = dark_share(study->coarse.l) > 0.7f;
+    const gboolean night = dark_share(study) > 0.7f;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(StirryLight));
     add_spots(study, open, 0.975f, night, found);
     add_spots(study, open, 0.92f, night, found);
@@ -261,10 +267,15 @@ static void add_halo(const StirryLight *light, const StirryGrid *lightness, Stir
         }
 }
 
-StirryGrid *stirry_lights_halo(const GArray *lights, const StirryGrid *lightness)
+StirryGrid *stirry_lights_halo(const GArray *lights, const StirryGrid *lightness,
+                               const StirryGrid *figure)
 {
     StirryGrid *halo = stirry_grid_new_like(lightness);
     for (guint i = 0; i < lights->len; i++)
         add_halo(&g_array_index(lights, StirryLight, i), lightness, halo);
+    for (int i = 0; lights->len && i < stirry_grid_count(halo); i++)
+        if (halo->values[i] > 0)
+            halo->values[i] *=
+                stirry_ramp(stirry_grid_at(figure, stirry_grid_centre_of(halo, i)), 0.55f, 0.3f);
     return halo;
 }

@@ -1,4 +1,5 @@
 /* What the painter sees in a picture: colours, faces, lights and open space. */
+#include "solver/paint/lights.h"
 #include "solver/scene-private.h"
 #include "solver/sight/people.h"
 #include "tests/solver/scenery.h"
@@ -170,6 +171,20 @@ static void rings_pass_behind_the_horizon(void)
     g_assert_cmpfloat(stirry_grid_at(scene->guide->halo, place(scene, 0.4f, 0.67f)), <, 0.1);
 }
 
+static void rings_pass_behind_a_person(void)
+{
+    const StirryGrid shape = stirry_grid_shape((StirryExtent){1, 1}, 100);
+    g_autoptr(StirryGrid) lightness = stirry_grid_new_filled(&shape, 0.7f),
+                          figure = stirry_grid_new_like(&shape);
+    for (int i = 0; i < stirry_grid_count(figure); i++)
+        figure->values[i] = stirry_grid_centre_of(figure, i).x > 0.55f ? 0.6f : 0;
+    g_autoptr(GArray) lights = g_array_new(FALSE, FALSE, sizeof(StirryLight));
+    g_array_append_vals(lights, &(StirryLight){{0.5f, 0.5f}, 0.2f}, 1);
+    g_autoptr(StirryGrid) halo = stirry_lights_halo(lights, lightness, figure);
+    g_assert_cmpfloat(stirry_grid_at(halo, (StirryPoint){0.4f, 0.5f}), ==, 1);
+    g_assert_cmpfloat(stirry_grid_at(halo, (StirryPoint){0.6f, 0.5f}), ==, 0);
+}
+
 /* Returns the furthest that paint has come in the rows between two fractions of the height. */
 static float furthest_moved(const StirryScene *scene, float top, float bottom)
 {
@@ -242,6 +257,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lights/only-lights-get-rings", only_lights_get_rings);
     g_test_add_func("/lights/gestures-add-and-remove-them", gestures_add_and_remove_lights);
     g_test_add_func("/lights/rings-pass-behind-the-horizon", rings_pass_behind_the_horizon);
+    g_test_add_func("/lights/rings-pass-behind-a-person", rings_pass_behind_a_person);
     g_test_add_func("/swirls/the-sky-flows-and-the-ground-holds",
                     the_sky_flows_and_the_ground_holds);
     g_test_add_func("/swirls/a-black-sky-flows", a_black_sky_flows);
