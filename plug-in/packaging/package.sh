@@ -20,7 +20,7 @@ source_archive() {
 debian_documents() {
     mkdir -p "$1"
     cp -R "$build"/stirry/{README.md,docs} "$1"
-    cp "$build/stirry/COPYRIGHT" "$1/copyright"
+    cp "$top/plug-in/packaging/copyright" "$1"
     printf '%s\n' "stirry ($version) unstable; urgency=medium" '' "  * Release $version." '' \
         " -- $maintainer  $(date -Ru -d "@$SOURCE_DATE_EPOCH")" | gzip -9n >"$1/changelog.gz"
 }
