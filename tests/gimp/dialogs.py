@@ -322,10 +322,15 @@ def test_stir_saves_and_opens_gestures():
     _, source = fresh_image()
     file = FOLDER / "my gestures.txt"
 
-    def choose(title):
+    def choose(dialog, title):
         activate(title)
         xdotool("key", "ctrl+l", "ctrl+a", "type", file)
-        wait_for(lambda: xdotool("key", "Return", "sleep", 0.3) or not windows(title), "the choice")
+
+        def chosen():  # the first Return may only complete the name; one too many would hit Reset
+            xdotool("key", "Return", "sleep", 0.3)
+            dialog.wait_for_rest()
+            return not windows(title)
+        wait_for(chosen, "the choice")
         return Dialog(STIR)
 
     def hand():
@@ -335,12 +340,12 @@ def test_stir_saves_and_opens_gestures():
         dialog.key("x")
         stirred = dialog.wait_for_change(PHOTO)
         dialog.key("ctrl+s")
-        choose("Save Gestures")
+        choose(dialog, "Save Gestures")
         wait_for(file.exists, "the file")
         dialog.key("alt+r")
         dialog.wait_to_show(PHOTO)
         dialog.key("ctrl+o")
-        choose("Open Gestures")
+        choose(dialog, "Open Gestures")
         dialog.wait_to_show(stirred)
         dialog.key("alt+o")
 
