@@ -58,13 +58,16 @@ static gboolean check_names(GKeyFile *file, GError **error)
             return FALSE;
         }
     g_auto(GStrv) keys = g_key_file_get_keys(file, about_group, NULL, NULL);
-    for (char **key = keys; key && *key; key++)
-        if (!g_regex_match_simple("^(Version|Name|Description|Group)($|\\[)", *key, 0, 0)) {
+    static const char *const known[] = {"Version", "Name", "Description", "Group", NULL};
+    for (char **key = keys; key && *key; key++) {
+        g_autofree char *untranslated = g_strndup(*key, strcspn(*key, "["));
+        if (!g_strv_contains(known, untranslated)) {
             g_set_error(error, STIRRY_ERROR, STIRRY_ERROR_BAD_INPUT,
                         _("[Preset] may have Version, Name, Description and Group, but not “%s”"),
                         *key);
             return FALSE;
         }
+    }
     return TRUE;
 }
 

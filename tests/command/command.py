@@ -166,7 +166,8 @@ def test_the_eight_exif_orientations_come_out_upright():
 
 def test_all_of_pngsuite_is_painted_at_its_own_size():
     sources = sorted(outside("pngsuite").glob("*.png"))
-    stirry(*sources, "-o", "out")
+    for first in range(0, len(sources), 20):  # all at once would time out under the sanitizers
+        stirry(*sources[first:first + 20], "-o", "out/")
     assert len(sources) == 161
     for source in sources:
         size = struct.unpack(">II", source.read_bytes()[16:24])
