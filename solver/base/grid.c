@@ -8,13 +8,16 @@ StirryExtent stirry_extent_of_pixels(int width, int height)
     return (StirryExtent){(float)(width / unit), (float)(height / unit)};
 }
 
+StirryGrid stirry_grid_shape_of_cells(StirryExtent extent, int width, int height)
+{
+    return (StirryGrid){
+        width, height, {(float)width / extent.width, (float)height / extent.height}};
+}
+
 StirryGrid stirry_grid_shape(StirryExtent extent, float cells_per_unit)
 {
-    StirryGrid shape = {.width = MAX(2, (int)lroundf(extent.width * cells_per_unit)),
-                        .height = MAX(2, (int)lroundf(extent.height * cells_per_unit))};
-    shape.cells_per_unit =
-        (StirryPoint){(float)shape.width / extent.width, (float)shape.height / extent.height};
-    return shape;
+    return stirry_grid_shape_of_cells(extent, MAX(2, (int)lroundf(extent.width * cells_per_unit)),
+                                      MAX(2, (int)lroundf(extent.height * cells_per_unit)));
 }
 
 StirryGrid *stirry_grid_new(StirryExtent extent, float cells_per_unit)

@@ -27,6 +27,8 @@ static inline float stirry_extent_depth(StirryExtent extent, StirryPoint at)
                       stirry_min(at.y, extent.height - at.y));
 }
 
+/* Returns a grid of just these cells, without values. They need not be square. */
+StirryGrid stirry_grid_shape_of_cells(StirryExtent extent, int width, int height);
 /* Returns the shape of the grid below, without values. */
 StirryGrid stirry_grid_shape(StirryExtent extent, float cells_per_unit);
 /* Returns a grid of zeros with about `cells_per_unit` cells to the unit, and at least 2 by 2. */

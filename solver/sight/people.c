@@ -5,12 +5,6 @@
 /* The sides of the pictures that the networks were trained on. */
 enum { FACE_CELLS = 192, FIGURE_CELLS = 256 };
 
-static StirryGrid shape_of(int width, int height, StirryExtent extent)
-{
-    return (StirryGrid){
-        width, height, {(float)width / extent.width, (float)height / extent.height}};
-}
-
 static int whole_side(float cells)
 {
     return 32 * (int)stirry_clamp(cells / 32 + 0.5f, 1, 32);
@@ -20,7 +14,8 @@ static int whole_side(float cells)
 static void show(StirryTensor *input, const StirryColours *colours, StirryExtent extent,
                  StirryPoint cells, float black, const StirryJob *job)
 {
-    const StirryGrid shape = shape_of(whole_side(cells.x), whole_side(cells.y), extent);
+    const StirryGrid shape =
+        stirry_grid_shape_of_cells(extent, whole_side(cells.x), whole_side(cells.y));
     g_auto(StirryColours) small = stirry_colours_softened(colours, &shape, 0, job);
     stirry_tensor_reshape(input, shape.width, shape.height, 3);
     for (int i = 0; i < stirry_grid_count(&shape); i++) {
@@ -42,7 +37,7 @@ StirryGrid *stirry_find_figures(const StirryColours *colours, StirryExtent exten
          0, job);
     stirry_network_run(&stirry_figure_network, &tensors, job);
     const StirryTensor *mask = &tensors.slots[stirry_figure_network.results[0]];
-    const StirryGrid shape = shape_of(mask->width, mask->height, extent);
+    const StirryGrid shape = stirry_grid_shape_of_cells(extent, mask->width, mask->height);
     StirryGrid *figures = stirry_grid_new_like(&shape);
     for (int i = 0; i < stirry_grid_count(figures); i++)
         figures->values[i] = *stirry_tensor_cell(mask, i, 0);
@@ -99,7 +94,7 @@ GArray *stirry_find_faces(const StirryColours *colours, const StirryGrid *figure
     stirry_network_run(&stirry_face_network, &tensors, job);
     const StirryTensor *sightings = &tensors.slots[stirry_face_network.results[0]],
                        *odds = &tensors.slots[stirry_face_network.results[1]];
-    const StirryGrid cells = shape_of(odds->width, odds->height, extent);
+    const StirryGrid cells = stirry_grid_shape_of_cells(extent, odds->width, odds->height);
 
     GArray *faces = g_array_new(FALSE, FALSE, sizeof(StirryFace));
     for (;;) {

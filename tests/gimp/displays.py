@@ -11,6 +11,13 @@ from harness import STIR, SWIRL, Status, apply, new_image, photograph, pixels, r
 PHOTO = photograph(1000, 750)  # fits the canvas in real pixels, and not in doubled ones
 
 
+def stir_at_real_size():
+    dialog = Dialog(STIR)
+    dialog.key("ctrl+1")
+    dialog.locate(PHOTO)
+    return dialog
+
+
 def test_a_script_writes_and_reads_decimal_points():
     locale.setlocale(locale.LC_NUMERIC, "")
     assert locale.localeconv()["decimal_point"] == ","
@@ -25,9 +32,7 @@ def test_the_canvas_shows_real_pixels_and_the_brush_is_under_the_pointer():
     seen = {}
 
     def hand():
-        dialog = Dialog(STIR)
-        dialog.key("ctrl+1")
-        dialog.locate(PHOTO)
+        dialog = stir_at_real_size()
         size = dialog.geometry()
         assert size["WIDTH"] <= screen().shape[1] and size["HEIGHT"] <= screen().shape[0]
         dialog.key("w")
@@ -67,9 +72,7 @@ def test_tool_keys_work_on_a_russian_keyboard():
     _, source = new_image(PHOTO)
 
     def hand():
-        dialog = Dialog(STIR)
-        dialog.key("ctrl+1")
-        dialog.locate(PHOTO)
+        dialog = stir_at_real_size()
         subprocess.run(["setxkbmap", "ru,us"], check=True)
         dialog.key("25")  # the key code of W, which is now Ц
         dialog.drag(*line((0.25, 0.5), (0.5, 0.75)))
@@ -85,9 +88,7 @@ def test_the_wheel_zooms_in_and_out():
     _, source = new_image(PHOTO)
 
     def hand():
-        dialog = Dialog(STIR)
-        dialog.key("ctrl+1")
-        dialog.locate(PHOTO)
+        dialog = stir_at_real_size()
         turn_wheel = ["mousemove", dialog.left + 500, dialog.top + 375, "click"]
         xdotool(*turn_wheel, 4)
         dialog.wait_for_change(PHOTO)
